@@ -1,0 +1,1 @@
+"""See what a black-box optimisation problem looks like."""

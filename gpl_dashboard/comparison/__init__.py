@@ -1,0 +1,1 @@
+"""Divergences between models, and their embeddings and clusterings."""

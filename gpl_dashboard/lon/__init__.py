@@ -1,0 +1,1 @@
+"""Local optima networks of callables: descent, nodes, edges, depth and metrics."""

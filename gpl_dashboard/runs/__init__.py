@@ -1,0 +1,1 @@
+"""Stored runs: the store, the queue and the runner."""
