@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from gpl_dashboard.arrays import BatchFunction, Floats
 
 
@@ -16,6 +18,11 @@ class Problem:
     maximise: bool = False
     # A Python callable can change under the same name, so results on it are never reused.
     reusable: bool = True
+    # A short name for plots and tables. By default, the name itself.
+    label: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "label", self.label or self.name)
 
     @property
     def dim(self) -> int:
@@ -32,7 +39,8 @@ class Problem:
         return [self.name, self.lower.tolist(), self.upper.tolist(), self.maximise]
 
     def to_box(self, unit_points: Floats) -> Floats:
-        return self.lower + unit_points * (self.upper - self.lower)
+        # Rounding could otherwise step just outside, where a function may be undefined.
+        return np.minimum(self.lower + unit_points * (self.upper - self.lower), self.upper)
 
     def values(self, unit_points: Floats) -> Floats:
         return self.function(self.to_box(unit_points))
