@@ -104,6 +104,36 @@ def _add_terms(
                 row[j] += weight * values[j]
 
 
+@compiled
+def _weigh_rows(
+    shape: int,
+    rates: Floats,
+    points: Floats,
+    columns: Floats,
+    coefficients: Floats,
+    sums: Floats,
+    scratch: Floats,
+) -> None:
+    values, slopes = scratch[0], scratch[1]
+    for i in range(len(points)):
+        term_row(shape, rates, points[i], columns, values, slopes)
+        for which in range(len(coefficients)):
+            total, row = 0.0, coefficients[which]
+            for j in range(len(values)):
+                total += row[j] * values[j]
+            sums[i, which] = total
+
+
+def term_sums(
+    shape: int, rates: Floats, points: Floats, columns: Floats, coefficients: Floats
+) -> Floats:
+    """One term's matrix times `coefficients.T`, without storing the matrix."""
+    rows = coefficients.reshape(-1, columns.shape[1])
+    sums, scratch = np.empty((len(points), len(rows))), np.empty((2, columns.shape[1]))
+    _weigh_rows(shape, rates, np.array(points, float, order="C"), columns, rows, sums, scratch)
+    return sums[:, 0] if coefficients.ndim == 1 else sums
+
+
 @dataclass(frozen=True, eq=False)
 class Kernel:
     """The additive terms come first, in the inputs' order, and the full term last."""

@@ -109,6 +109,11 @@ class Model:
         return max(self._misfit / len(self.data), self.data.standard_known_noise / self.noise_ratio)
 
     @property
+    def at_known_noise(self) -> bool:
+        """Whether the measured noise holds the signal variance above its most likely value."""
+        return self.standard_signal > self._misfit / len(self.data)
+
+    @property
     def amplitude(self) -> float:
         """The signal's prior standard deviation."""
         return self.data.scale * math.sqrt(self.standard_signal)
@@ -162,6 +167,18 @@ class Model:
         return self.data.scale * self.coefficients / precisions, self.amplitude / np.sqrt(
             precisions
         )
+
+    @cached_property
+    def unexplained_share(self) -> float:
+        """The posterior's typical variance among the data, as a share of the prior's."""
+        points = self.data.points[:: 1 + len(self.data) // 32]
+        between = 0.9 * points + 0.1 * np.roll(points, 1, axis=0)
+        left = self.kernel.diagonal(between) - np.square(self._explained(between)).sum(axis=0)
+        return max(float(np.median(left)), NOISE_FLOOR / len(self.data))
+
+    def on(self, data: Data) -> "Model":
+        """The same hyperparameters, conditioned on `data`."""
+        return self if data is self.data else Model(data, self.kernel, self.noise_ratio)
 
     def to_record(self) -> dict[str, Any]:
         """The hyperparameters, which with the data give the model back."""
