@@ -35,10 +35,13 @@ class Task:
     # Rough needs on one core, for the estimate, the progress bar and the memory check.
     seconds: float = 0.1
     megabytes: float = 50
+    # Whether the record is only for other tasks, and is dropped once they are done.
+    scratch: bool = False
 
     @cached_property
     def key(self) -> str:
-        return fingerprint([METHOD_VERSION, self.function.__name__, self.arguments])
+        function = f"{self.function.__module__}.{self.function.__name__}"
+        return fingerprint([METHOD_VERSION, function, self.arguments])
 
     @cached_property
     def needs(self) -> tuple["Task", ...]:

@@ -1,0 +1,99 @@
+"""Keeps runners in supply. Every server process has a keeper, and one at a time is on duty."""
+
+import logging
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+
+from gpl_dashboard.errors import InputError
+from gpl_dashboard.runs.locks import KEEPER, SPARE, try_to_take
+from gpl_dashboard.runs.queue import Queue, next_to_start
+from gpl_dashboard.studies.machine import THREAD_VARIABLES
+
+TICK_SECONDS = 0.1
+# How long a run may wait for a spare that is busy warming up, before it gets a runner of its own.
+PATIENCE_SECONDS = 0.5
+# A run shorter than this hands its runner back before a new one could have warmed up.
+REPLACEMENT_SECONDS = 3.0
+START_UP_SECONDS = 1.5
+
+logger = logging.getLogger(__name__)
+
+
+class Keeper(threading.Thread):
+    def __init__(self, queue: Queue) -> None:
+        super().__init__(name="keeper", daemon=True)
+        self._queue = queue
+        self._dismissed = threading.Event()
+        self._runners: list[subprocess.Popen[bytes]] = []
+        self._last_start = self._last_spare = -float("inf")
+        self._last_served = time.monotonic()
+
+    def dismiss(self) -> None:
+        """Stop the idle runners. Those at work finish their runs first."""
+        self._dismissed.set()
+        self.join()
+        with suppress(InputError), self._queue.editing() as entries:
+            for runner in self._runners:
+                if runner.pid not in {entry.pid for entry in entries}:
+                    runner.kill()
+                    runner.wait()
+
+    def run(self) -> None:
+        duty = self._queue.locks.lock(KEEPER)
+        while not try_to_take(duty):
+            if self._dismissed.wait(5 * TICK_SECONDS):
+                return
+        with duty, self._queue.locks.presence() as name:
+            self._queue.locks.sweep()
+            self._queue.store.sweep_drafts()
+            pause = 0.0
+            while not self._dismissed.wait(pause):
+                try:
+                    self._tend(name)
+                    pause = TICK_SECONDS
+                except Exception as error:  # A full disk, say. The queue must outlast it.
+                    logger.error("Cannot start runs: %s", error)
+                    pause = 5.0
+        duty.release()
+
+    def _tend(self, name: str) -> None:
+        queue, now = self._queue, time.monotonic()
+        self._runners = [runner for runner in self._runners if runner.poll() is None]
+        if not all(map(queue.is_live, queue.entries())):
+            with queue.editing():
+                pass  # Editing drops the runs whose runners have died.
+        if queue.locks.held(SPARE):
+            self._last_spare = now
+        if next_to_start(queue.entries(), queue.settings) is None:
+            self._last_served = now
+        wanted = (
+            now - self._last_served > PATIENCE_SECONDS
+            or now - self._last_spare > REPLACEMENT_SECONDS
+        )
+        allowed = (
+            now - self._last_start > START_UP_SECONDS
+            and len(self._runners) <= queue.settings.max_runs
+        )
+        if wanted and allowed:
+            self._last_start = now
+            self._runners.append(self._start_runner(name))
+
+    def _start_runner(self, name: str) -> subprocess.Popen[bytes]:
+        root = self._queue.store.root
+        arguments = [str(root), name, self._queue.settings.model_dump_json()]
+        with (root / "runners.log").open("ab") as log:
+            return subprocess.Popen(
+                # -P keeps whatever lies in the working folder from being imported.
+                [sys.executable, "-P", "-m", "gpl_dashboard.runs.runner", *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                env=os.environ | dict.fromkeys(THREAD_VARIABLES, "1"),
+                # A group of its own, so that it outlives a server that is stopped or killed.
+                process_group=0,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
