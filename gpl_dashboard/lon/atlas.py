@@ -1,0 +1,140 @@
+"""The optima of one function that descents have found so far."""
+
+import numpy as np
+
+from gpl_dashboard.arrays import BatchFunction, Bools, Floats, Ints
+from gpl_dashboard.errors import InputError
+from gpl_dashboard.lon.descent import Descents, costs_at
+from gpl_dashboard.lon.grouping import best_first, join, leaders, levels
+from gpl_dashboard.lon.links import PLATEAU_GRAIN, drain, join_plateaus
+from gpl_dashboard.lon.network import Optima
+from gpl_dashboard.lon.restarts import LEVEL, MERGE_RADIUS, STALLED, Marks, axis_changes, restart
+
+_WALL = 1e-5
+# Every mark gets the first turns. Only the best few, if still sliding, are followed further.
+_TURNS_FOR_ALL, _TURNS, _FOLLOWED = 8, 40, 32
+
+
+class Atlas:
+    """Files the ends of descents as marks, and groups the marks into nodes."""
+
+    def __init__(self, function: BatchFunction, dim: int) -> None:
+        self.function = function
+        self.marks = Marks.at(np.empty((0, dim)), np.empty(0))
+        # Each mark's group, which goes by its best mark.
+        self.groups = np.empty(0, dtype=np.int64)
+        # Whether optima have been turned away for lack of room.
+        self.full = False
+        costs = costs_at(function, np.random.default_rng(0).random((256, dim)))
+        costs = np.sort(costs[np.isfinite(costs)])
+        # A typical difference in cost, which neither towering walls nor a pole can inflate.
+        self.spread = float(costs[len(costs) // 2] - costs[len(costs) // 20]) if len(costs) else 0.0
+
+    def file(self, descents: Descents, room: int | None = None) -> Ints:
+        """Each descent's mark, or -1. No more than `room` new places, the best, are looked into."""
+        known = len(self.groups)
+        defined = np.flatnonzero(np.isfinite(descents.costs))
+        points = np.concatenate([self.marks.points, descents.points[defined]])
+        costs = np.concatenate([self.marks.costs, descents.costs[defined]])
+        arrivals = known + best_first(points[known:], costs[known:])
+        followed = leaders(points, np.concatenate([np.arange(known), arrivals]), MERGE_RADIUS)
+        new = arrivals[followed[arrivals] == arrivals]
+        mark_of = np.full(len(points), -1)
+        mark_of[:known] = np.arange(known)
+        # Many places may prove to be one node, so they are taken in lots for as long as room lasts.
+        most = len(points) + known if room is None else len(self.heads()) + room
+        while len(new) and (left := most - len(self.heads())) > 0:
+            lot, new = np.split(new, [max(left, 100)])
+            mark_of[lot] = len(self.groups) + np.arange(len(lot))
+            self.groups = np.append(self.groups, mark_of[lot])
+            self.marks.extend(Marks.at(points[lot], costs[lot]))
+            self._settle(mark_of[lot])
+            if room is not None:
+                most -= int((self.marks.kinds[self.groups[mark_of[lot]]] == STALLED).sum())
+        self.full |= bool(len(new))
+        filed = np.full(len(descents.costs), -1)
+        filed[defined] = mark_of[followed[known:]]
+        return filed
+
+    def _settle(self, new: Ints) -> None:
+        marks = self.marks
+        for turn in range(_TURNS):
+            chosen = new[(self.groups[new] == new) & marks.undecided[new]]
+            if turn >= _TURNS_FOR_ALL:
+                chosen = chosen[np.argsort(marks.costs[chosen])[:_FOLLOWED]]
+            if not len(chosen):
+                break
+            restart(self.function, marks, chosen, turn, self.spread)
+            self._merge_close()
+            stalled = chosen[(self.groups[chosen] == chosen) & (marks.holds[chosen] == 0)]
+            if turn and len(stalled):
+                self.groups = drain(self.function, marks, self.groups, stalled)
+        if (marks.kinds[new] == LEVEL).any():
+            flat = np.flatnonzero(marks.kinds != STALLED)
+            self.groups = join_plateaus(self.function, marks, self.groups, flat)
+            heads = flat[self.groups[flat] == flat]
+            self.groups = drain(self.function, marks, self.groups, heads)
+
+    def _merge_close(self) -> None:
+        marks = self.marks
+        followed = leaders(marks.points, best_first(marks.points, marks.costs), MERGE_RADIUS)
+        self.groups = join(self.groups, np.arange(len(followed)), followed, marks.costs)
+
+    def _confirmed(self) -> Bools:
+        """Whether each mark heads a group in which an equally good mark stood up to restarts."""
+        marks = self.marks
+        sound = (marks.kinds != STALLED) & (marks.costs - marks.slack <= marks.costs[self.groups])
+        return np.bincount(self.groups[sound], minlength=len(self.groups)) > 0
+
+    def heads(self) -> Ints:
+        """The best mark of each node. The best of all counts even if it is not confirmed."""
+        is_node = self._confirmed()
+        if len(is_node):
+            is_node[self.groups[self.marks.costs.argmin()]] = True
+        return np.flatnonzero(is_node)
+
+    @property
+    def best_confirmed(self) -> bool:
+        return bool(self._confirmed()[self.groups[self.marks.costs.argmin()]])
+
+    def optima(self, filed: Ints) -> tuple[Optima, Ints]:
+        """The nodes, with basins from the starts' marks, and the table from marks to nodes.
+
+        The table's last entry is -1, so that it leaves -1 as it is.
+        """
+        heads = self.heads()
+        if not len(heads):
+            raise InputError("The function has no finite value at any of the starts.")
+        points, plateau = self._places(heads)
+        ranks = levels(self.marks.costs[heads], self.marks.slack[heads])
+        costs = np.full(len(heads), np.inf)
+        np.minimum.at(costs, ranks, self.marks.costs[heads])
+        # Equal optima go in order of place, coarsely enough that rounding cannot swap them.
+        order = np.lexsort((*np.rint(points.T[::-1] * 1009 + 0.25), ranks))
+        node_of = np.full(len(self.groups), -1)
+        node_of[heads[order]] = np.arange(len(heads))
+        node_of = np.append(node_of[self.groups], -1)
+        labels, points = node_of[filed], points[order]
+        basins = np.bincount(labels[labels >= 0], minlength=len(heads)) / len(labels)
+        on_boundary = (np.minimum(points, 1 - points) < _WALL).any(axis=1)
+        optima = Optima(points, costs[ranks[order]], basins, on_boundary, plateau[order], labels)
+        return optima, node_of
+
+    def _places(self, heads: Ints) -> tuple[Floats, Bools]:
+        """Where to show each node, and whether it is a plateau."""
+        marks = self.marks
+        points, costs, slack = marks.points[heads], marks.costs[heads], marks.slack[heads]
+        changes = axis_changes(self.function, points, costs, PLATEAU_GRAIN)
+        plateau = (changes.min(axis=(1, 2)) <= slack) & (marks.kinds[heads] == LEVEL)
+        flat = np.flatnonzero(marks.kinds == LEVEL)
+        sizes = np.bincount(self.groups[flat], minlength=len(self.groups))
+        for node in np.flatnonzero(sizes[heads] > 1):
+            members = flat[self.groups[flat] == heads[node]]
+            if np.ptp(marks.points[members], axis=0).max() > PLATEAU_GRAIN:
+                plateau[node] = True
+                lowest = marks.points[members[marks.costs[members] <= costs[node] + slack[node]]]
+                if len(lowest):
+                    points[node] = lowest[((lowest - lowest.mean(0)) ** 2).sum(1).argmin()]
+        on_walls = np.where(np.minimum(points, 1 - points) < _WALL, np.rint(points), points)
+        no_worse = costs_at(self.function, on_walls) <= costs + slack
+        return np.where(no_worse[:, None], on_walls, points), plateau

@@ -1,0 +1,79 @@
+"""Finding marks that lie apart and yet belong to one node."""
+
+import numpy as np
+
+from gpl_dashboard.arrays import BatchFunction, Bools, Ints
+from gpl_dashboard.lon.descent import costs_at
+from gpl_dashboard.lon.grouping import join, levels, neighbours
+from gpl_dashboard.lon.restarts import MERGE_RADIUS, Marks, descend_finely
+
+# Gaps in a plateau that are narrower than this go unnoticed.
+PLATEAU_GRAIN = 4e-3
+_NEIGHBOURS = 6
+
+
+def drain(function: BatchFunction, marks: Marks, groups: Ints, stalled: Ints) -> Ints:
+    """Join each stalled mark to a better one that a straight path reaches without climbing."""
+    heads = np.flatnonzero(groups == np.arange(len(groups)))
+    first, second = neighbours(marks.points, stalled, heads, _NEIGHBOURS)
+    first = np.append(first, stalled)
+    second = np.append(second, np.full(len(stalled), marks.costs.argmin()))
+    gain = marks.costs[first] - marks.costs[second]
+    # A shelf is a node of its own, unless it is only a step of rounding above the next.
+    keep = (gain > 0) & ((marks.holds[first] == 0) | (gain < 1e3 * marks.slack[first]))
+    first, second = first[keep], second[keep]
+    # The rim of a small basin is close by, so the path is sampled most densely at its start.
+    near = np.geomspace(MERGE_RADIUS / 8, 0.1, 10)
+    for share in (0.5, *near, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9):
+        path = marks.points[first] + share * (marks.points[second] - marks.points[first])
+        low = costs_at(function, path) <= marks.costs[first] + marks.slack[first]
+        first, second = first[low], second[low]
+    _, nearest = np.unique(first, return_index=True)
+    return join(groups, first[nearest], second[nearest], marks.costs)
+
+
+def join_plateaus(function: BatchFunction, marks: Marks, groups: Ints, flat: Ints) -> Ints:
+    """Join the marks in `flat` that a level path connects."""
+    # Each level is set far from the others, so that neighbours are sought within it.
+    ranks = np.zeros(len(groups))
+    ranks[flat] = levels(marks.costs[flat], marks.slack[flat])
+    places = np.column_stack([marks.points, 10 * ranks])
+    flat = flat[np.lexsort(marks.points[flat].T)]
+    # Thinning the marks lets each pass bridge wider gaps than the last.
+    for thinning in (1, 1, 4, 16, 64, 256, len(flat)):
+        _, one_each = np.unique(groups[flat], return_index=True)
+        if len(one_each) == ranks.max() + 1:
+            break
+        pool = np.union1d(flat[::thinning], flat[one_each])
+        count = 2 if len(one_each) > len(flat) / 2 > 100 else 2 * _NEIGHBOURS
+        first, second = neighbours(places, pool, pool, count)
+        apart = (groups[first] != groups[second]) & (ranks[first] == ranks[second])
+        first, second = first[apart], second[apart]
+        low, high = np.sort([groups[first], groups[second]], axis=0)
+        _, closest = np.unique(low * len(groups) + high, return_index=True)
+        first, second = first[closest], second[closest]
+        level = _level_between(function, marks, first, second)
+        groups = join(groups, first[level], second[level], marks.costs)
+    return groups
+
+
+def _level_between(function: BatchFunction, marks: Marks, first: Ints, second: Ints) -> Bools:
+    """Halve each path repeatedly, letting the midpoints settle so that it can follow a curve."""
+    slack = np.maximum(marks.slack[first], marks.slack[second])
+    least = np.minimum(marks.costs[first], marks.costs[second]) - slack
+    most = np.maximum(marks.costs[first], marks.costs[second]) + slack
+    level = np.ones(len(first), dtype=np.bool_)
+    pairs, a, b = np.arange(len(first)), marks.points[first], marks.points[second]
+    for _ in range(4):
+        lengths, middles = np.linalg.norm(b - a, axis=1), (a + b) / 2
+        costs = costs_at(function, middles)
+        high = costs > most[pairs]
+        settled = descend_finely(function, middles[high], lengths[high, None] / 32)
+        middles[high], costs[high] = settled.points, settled.costs
+        longer = np.maximum(*np.linalg.norm([middles - a, middles - b], axis=2))
+        gap = (longer > 0.85 * lengths) & (lengths > 4 * MERGE_RADIUS)
+        level[pairs[gap | (costs > most[pairs]) | (costs < least[pairs])]] = False
+        on = level[pairs] & (longer > PLATEAU_GRAIN)
+        pairs = np.tile(pairs[on], 2)
+        a, b = np.vstack([a[on], middles[on]]), np.vstack([middles[on], b[on]])
+    return level
