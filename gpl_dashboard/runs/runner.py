@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING
 import psutil
 
 from gpl_dashboard.errors import InputError
+from gpl_dashboard.runs import warm_up
 from gpl_dashboard.runs.locks import SPARE, try_to_take
 from gpl_dashboard.runs.queue import Entry, Queue
 from gpl_dashboard.runs.settings import Settings
@@ -26,7 +27,7 @@ from gpl_dashboard.studies import catalogue
 
 if TYPE_CHECKING:
     from gpl_dashboard.studies.pools import Pool
-    from gpl_dashboard.studies.task import Record, Task
+    from gpl_dashboard.studies.task import Task
 
 POLL_SECONDS = 0.025
 REPORT_SECONDS = 0.1
@@ -38,16 +39,10 @@ BLOATED_BYTES = 1e9
 logger = logging.getLogger(__name__)
 
 
-def warm_up() -> Iterator[bool]:
-    """Load every study's libraries and compiled code, pausing after each step."""
+def _warming() -> Iterator[bool]:
     for study in catalogue.STUDIES:
         try:
-            spec_type = catalogue.spec_type(study)
-            for settings in spec_type.warm_up:
-                records: dict[str, Record] = {}
-                for task in catalogue.plan(spec_type.build(settings)):
-                    yield True
-                    records[task.name] = task.function(**task.arguments_from(records))
+            yield from (True for _ in warm_up.steps(study))
         except Exception:  # The other studies can still be served.
             logger.exception("Cannot warm up %s", study)
 
@@ -112,7 +107,7 @@ def perform(queue: Queue, entry: Entry) -> None:
 
 def work(queue: Queue, keeper: str) -> None:
     """Take runs for as long as the server process that started this one lives."""
-    spare, warming, leave_at = queue.locks.lock(SPARE), warm_up(), time.monotonic() + 1
+    spare, warming, leave_at = queue.locks.lock(SPARE), _warming(), time.monotonic() + 1
     with queue.locks.presence() as name:
         for turn in count():
             # Trying a lock costs several times as much as looking at the queue.

@@ -45,6 +45,13 @@ class RunStatus:
 
 
 @dataclass(frozen=True)
+class Listed:
+    id: str
+    run: Run
+    status: RunStatus
+
+
+@dataclass(frozen=True)
 class DiskUse:
     used: int
     free: int
@@ -76,6 +83,7 @@ class Runs:
         self.queue = Queue(root, self.settings)
         self.store = self.queue.store
         self._lock = threading.Lock()
+        self._finished: dict[tuple[str, int, int], Listed] = {}
         self._keeper: Keeper | None = None
         self._readings: dict[str, _Reading] = {}
 
@@ -125,11 +133,17 @@ class Runs:
         run = self.store.read(run_id, Run)
         return self._status(str(run_id), run) if run else None
 
-    def listing(self) -> list[tuple[str, Run, RunStatus]]:
-        """Every run with its id and status, the newest first."""
-        runs = [(run_id, self.store.read(run_id, Run)) for run_id in self.store.ids()]
-        listed = [(run_id, run, self._status(run_id, run)) for run_id, run in runs if run]
-        return sorted(listed, key=lambda item: item[1].created, reverse=True)
+    def listing(self) -> list[Listed]:
+        """Running runs, then queued ones in their order, then the rest with the newest first."""
+        known, listed = self._finished, {}
+        for stamp in self.store.stamps():
+            if stamp in known:
+                listed[stamp] = known[stamp]
+            elif run := self.store.read(stamp[0], Run):
+                listed[stamp] = Listed(stamp[0], run, self._status(stamp[0], run))
+        self._finished = {k: item for k, item in listed.items() if item.status.state == "finished"}
+        newest = sorted(listed.values(), key=lambda item: item.run.created, reverse=True)
+        return sorted(newest, key=lambda x: (x.status.state not in ACTIVE, x.status.position or 0))
 
     def spec(self, run_id: str) -> Spec:
         return self.store.run(run_id).spec()

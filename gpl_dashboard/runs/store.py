@@ -8,10 +8,11 @@ runs/<id>/records/      an imported run's records, which no other run trusts
 runs/<id>/scratch/      bulky records that only unfinished tasks need
 """
 
+import os
 import re
 import shutil
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -36,7 +37,7 @@ DRAFT_SECONDS = 3600
 
 class Run(BaseModel):
     version: int = FORMAT_VERSION
-    study: str
+    study: Literal[catalogue.STUDIES]  # type: ignore[valid-type]
     settings: dict[str, Any]
     name: str = Field(default="", max_length=NAME_LENGTH)
     created: AwareDatetime = Field(default_factory=lambda: datetime.now(UTC))
@@ -78,9 +79,10 @@ FILE_NAMES = {Run: "run.json", TaskKeys: "tasks.json", Outcome: "outcome.json"}
 
 def folder_bytes(folder: Path) -> int:
     total = 0
-    for path in folder.rglob("*"):
-        with suppress(FileNotFoundError):
-            total += path.stat().st_size
+    with suppress(FileNotFoundError), os.scandir(folder) as entries:
+        for entry in entries:
+            with suppress(FileNotFoundError):
+                total += folder_bytes(Path(entry)) if entry.is_dir() else entry.stat().st_size
     return total
 
 
@@ -90,8 +92,12 @@ class Store:
         self.runs = root / "runs"
         self.shared_records = root / "records"
 
-    def ids(self) -> list[str]:
-        return [file.parent.name for file in self.runs.glob(f"[!.]*/{FILE_NAMES[Run]}")]
+    def stamps(self) -> Iterator[tuple[str, int, int]]:
+        """Each run's id, with numbers that change whenever the run is named or made again."""
+        for folder in self.runs.glob("[!.]*"):
+            with suppress(FileNotFoundError, NotADirectoryError):
+                file = (folder / FILE_NAMES[Run]).stat()
+                yield folder.name, file.st_ino, file.st_mtime_ns
 
     def read(self, run_id: object, part: type[Part]) -> Part | None:
         """None if there is no such run. Ids come from browsers, so they may be anything."""
@@ -139,12 +145,11 @@ class Store:
         keys = set(self.task_keys(run_id).values())
         (self.runs / run_id / FILE_NAMES[Run]).unlink()
         shutil.rmtree(self.runs / run_id)
-        for other in self.ids():
+        for other, *_ in self.stamps():
             if self.records_folder(other) == self.shared_records:
                 keys -= set(self.task_keys(other).values())
-        for file in self.shared_records.glob("*.npz"):
-            if file.stem in keys:
-                file.unlink()
+        for key in keys:
+            (self.shared_records / f"{key}.npz").unlink(missing_ok=True)
 
     def sweep_drafts(self) -> None:
         for draft in list(self.root.rglob(".*.draft")):

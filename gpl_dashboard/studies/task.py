@@ -22,8 +22,8 @@ Record: TypeAlias = dict[str, Any]
 class Task:
     """`function(**arguments)` gives a record, and depends on nothing else.
 
-    An argument is a JSON value, an array, a pydantic model, an object with an `identity`, or another
-    task, which stands for its record; lists, tuples and dicts may hold any of these.
+    An argument is a JSON value, an array, a pydantic model, an object with an `identity`, or
+    another task, which stands for its record; lists, tuples and dicts may hold any of these.
     """
 
     # Unique in the study. Results look records up by it, so it is part of the stored format.
