@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gpl_dashboard.arrays import Floats
-from gpl_dashboard.gp.kernels import LINEAR, Kernel
+from gpl_dashboard.gp.catalogue import LINEAR
+from gpl_dashboard.gp.kernels import Kernel
 from gpl_dashboard.gp.likelihood import gradient_and_information
 from gpl_dashboard.gp.model import NOISE_FLOOR, Model
 
@@ -22,6 +23,14 @@ _TOLERANCE = 0.02
 _MOST_STEPS = 60
 # How far a logarithm may move in one step, at first and at most.
 _FIRST_RADIUS, _LARGEST_RADIUS = 1.0, 3.0
+_DAMPINGS = np.geomspace(1e-3, 1e7, 41)
+
+
+# The prior standard deviation of the inputs' log length scales about their mean. Without one, few
+# noisy points in many dimensions are fitted by chance patterns in the inputs that do not matter.
+SHARED, POOLED, FREE = 0.0, 0.7, math.inf
+# Additive terms' log variances may differ this many times as much.
+_WEIGHT_SPREAD = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,24 +42,36 @@ class Space:
     ties: Floats
     lower: Floats
     upper: Floats
+    # The prior's precision matrix.
+    pull: Floats
 
     @classmethod
-    def around(cls, start: Model, shared: bool) -> "Space":
-        kernel = start.kernel
+    def around(cls, start: Model, spread: float) -> "Space":
+        kernel, count = start.kernel, len(start.kernel.weights)
         terms, _ = np.nonzero(kernel.rates)
-        shortest = np.where(
-            kernel.shapes[terms] == LINEAR, SHORTEST_LINEAR_LENGTH, LENGTH_LIMITS[0]
-        )
+        linear = kernel.shapes[terms] == LINEAR
         limits = np.log(
-            [_WEIGHT_LIMITS] * len(kernel.weights)
-            + [(1 / LENGTH_LIMITS[1], 1 / length) for length in shortest]
+            [_WEIGHT_LIMITS] * count
+            + [
+                (1 / LENGTH_LIMITS[1], 1 / shortest)
+                for shortest in np.where(linear, SHORTEST_LINEAR_LENGTH, LENGTH_LIMITS[0])
+            ]
             + [NOISE_LIMITS]
         )
-        groups = np.arange(len(limits))
-        if shared:  # The additive terms share one length scale, and the full term has another.
-            groups[len(kernel.weights) : -1] = len(limits) + terms // kernel.dim
+        # The additive terms' weights are one family, their rates another, the full term's a third.
+        families = np.concatenate([np.arange(count) // kernel.dim, 2 + terms // kernel.dim, [-1]])
+        is_rate = families >= 2
+        groups = np.where(is_rate & (spread == SHARED), -families, np.arange(len(families)))
         _, first, member = np.unique(groups, return_index=True, return_inverse=True)
-        return cls(start, np.eye(len(first))[member], *limits[first].T)
+        related = families[first, None] == families[first]
+        centring = np.eye(len(first)) - related / related.sum(axis=1)
+        spreads = np.where(is_rate[first], 1, _WEIGHT_SPREAD) * (spread or FREE)
+        return cls(start, np.eye(len(first))[member], *limits[first].T, centring / spreads**2)
+
+    def merit(self, model: Model) -> float:
+        """The log likelihood plus the log prior."""
+        position = self.position(model)
+        return model.log_likelihood - float(position @ self.pull @ position) / 2
 
     def position(self, model: Model) -> Floats:
         weights, rates = model.kernel.weights, model.kernel.rates
@@ -72,7 +93,17 @@ class Space:
         chain, count = np.eye(len(gradient)), len(model.kernel.weights)
         chain[:count, :count] -= model.kernel.weights
         chain = chain @ self.ties
-        return gradient @ chain, chain.T @ information @ chain
+        return gradient @ chain - self.pull @ self.position(
+            model
+        ), chain.T @ information @ chain + self.pull
+
+
+def tuned_parameters(model: Model) -> float:
+    """How many hyperparameters the data, rather than the prior, decided."""
+    space = Space.around(model, POOLED)
+    curvature = space.slope(model)[1]
+    vague = 0.1 * np.eye(len(curvature))
+    return float(np.trace(np.linalg.solve(curvature + vague, curvature - space.pull)))
 
 
 def _newton_step(
@@ -80,11 +111,10 @@ def _newton_step(
 ) -> Floats:
     """The least damped Newton step that keeps within `radius`, and within the limits."""
     step, free = np.zeros(len(gradient)), np.ones(len(gradient), bool)
-    dampings = np.geomspace(1e-3, 1e7, 41)
     while free.any():
         pull = (gradient - curvature @ (step * ~free))[free]
         strengths, directions = np.linalg.eigh(curvature[np.ix_(free, free)])
-        steps = (pull @ directions / np.add.outer(dampings, np.abs(strengths))) @ directions.T
+        steps = (pull @ directions / np.add.outer(_DAMPINGS, np.abs(strengths))) @ directions.T
         step[free] = steps[min(np.sum(np.abs(steps).max(axis=1) > radius), len(steps) - 1)]
         beyond = (step < room_below) | (step > room_above)
         if not beyond.any():
@@ -102,10 +132,11 @@ def _with_secant(curvature: Floats, step: Floats, change: Floats) -> Floats:
     return curvature - np.outer(expected, expected) / (expected @ step) + seen
 
 
-def climb(start: Model, shared: bool = False) -> Iterator[Model]:
-    """Ever more likely models, beginning with `start`, until a local maximum."""
-    space, model, radius = Space.around(start, shared), start, _FIRST_RADIUS
-    yield model
+def climb(start: Model, spread: float) -> Iterator[tuple[float, Model]]:
+    """Ever better models with their merits, beginning with `start`, until a local maximum."""
+    space, model, radius = Space.around(start, spread), start, _FIRST_RADIUS
+    merit = space.merit(model)
+    yield merit, model
     last: tuple[Floats, Floats] | None = None
     for _ in range(_MOST_STEPS):
         position = space.position(model)
@@ -120,10 +151,10 @@ def climb(start: Model, shared: bool = False) -> Iterator[Model]:
             if promised < _TOLERANCE:
                 return
             trial = space.model(position + step)
-            gain = trial.log_likelihood - model.log_likelihood
+            gain = space.merit(trial) - merit
             if gain < promised / 4:
                 radius = float(np.abs(step).max()) / 3
             elif gain > promised * 0.7:
                 radius = min(2 * radius, _LARGEST_RADIUS)
-        model, last = trial, (step, gradient)
-        yield model
+        model, merit, last = trial, merit + gain, (step, gradient)
+        yield merit, model

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from gpl_dashboard.gp.climb import climb
-from gpl_dashboard.gp.kernels import KERNELS, Kernel
+from gpl_dashboard.gp.catalogue import KERNELS
+from gpl_dashboard.gp.climb import POOLED, climb
+from gpl_dashboard.gp.kernels import Kernel
 from gpl_dashboard.gp.model import NOISE_FLOOR, Data, Model
 
 # Starts are compared on at most this many points, and the winner is tuned on at most that many.
@@ -42,36 +43,36 @@ def starting_models(data: Data, name: str) -> list[Model]:
     return [Model(data, Kernel.of(name, dim, length), noise) for length, noise in pairs]
 
 
-def best_from(starts: Iterable[Model], shared: bool = False) -> Model:
-    """The most likely model that climbing from any of `starts` reaches."""
-    finished: list[Model] = []
+def best_from(starts: Iterable[Model], spread: float = POOLED) -> Model:
+    """The best model that climbing from any of `starts` reaches."""
+    best = -math.inf
     for start in starts:
-        best = max((model.log_likelihood for model in finished), default=-math.inf)
         recent: deque[float] = deque(maxlen=3)
-        for model in climb(start, shared):
-            recent.append(model.log_likelihood)
-            if len(recent) == 3 and best - recent[-1] > _PATIENCE * (recent[-1] - recent[0]):
+        for merit, model in climb(start, spread):
+            recent.append(merit)
+            if merit > best:
+                best, winner = merit, model
+            elif len(recent) == 3 and best - merit > _PATIENCE * (merit - recent[0]):
                 break
-        finished.append(model)
-    return max(finished, key=lambda model: model.log_likelihood)
+    return winner
 
 
-def refine(model: Model, *, shared: bool = False, seed: int = 0) -> Model:
+def refine(model: Model, *, spread: float = POOLED, seed: int = 0) -> Model:
     """Tune the hyperparameters of `model` to its data, starting from where they are."""
     if model.data.constant:
         return model
     sample = sample_of(model.data, TUNING_POINTS, seed)
-    return best_from([model.on(sample)], shared).on(model.data)
+    return best_from([model.on(sample)], spread).on(model.data)
 
 
 def constant_model(data: Data, name: str) -> Model:
     return Model(data, Kernel.of(name, data.points.shape[1], 1.0), NOISE_FLOOR)
 
 
-def fit(data: Data, name: str, *, shared: bool = False, seed: int = 0) -> Model:
-    """Fit the kernel `name`, with one length scale if `shared` and otherwise one per input."""
+def fit(data: Data, name: str, *, spread: float = POOLED, seed: int = 0) -> Model:
+    """Fit the kernel `name`. `spread` is `SHARED` for one length scale, else one per input."""
     if data.constant:
         return constant_model(data, name)
     pilot = sample_of(data, PILOT_POINTS, seed)
-    model = best_from(starting_models(pilot, name), shared)
-    return model if pilot is data else refine(model.on(data), shared=shared, seed=seed)
+    model = best_from(starting_models(pilot, name), spread)
+    return model if pilot is data else refine(model.on(data), spread=spread, seed=seed)

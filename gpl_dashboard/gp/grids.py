@@ -49,7 +49,7 @@ def choose_grid(
 ) -> tuple[tuple[int, ...], float]:
     """The grid's shape, and its interpolant's error as a multiple of what is tolerated.
 
-    The grid starts from the length scales and doubles until that is at most 1, or it is at its limit.
+    The grid starts from the length scales and doubles until that is at most 1, within limits.
     """
     kernel = model.kernel
     fewest, most = _INTERVALS[kernel.dim]

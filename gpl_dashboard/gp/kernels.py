@@ -1,8 +1,4 @@
-"""Kernels on the unit cube. Each is a weighted sum of terms, and each term sees some of the inputs.
-
-A new kernel is an entry in `KERNELS`. A new shape of term also needs its curve in `_curve` and its
-smoothness in `SMOOTHNESS`.
-"""
+"""Kernels on the unit cube: weighted sums of terms, each of which sees some of the inputs."""
 
 import math
 from dataclasses import dataclass
@@ -12,31 +8,8 @@ from typing import Any, Self
 import numpy as np
 
 from gpl_dashboard.arrays import Floats, Ints
+from gpl_dashboard.gp.catalogue import KERNELS, LINEAR, MATERN32, MATERN52, RBF
 from gpl_dashboard.gp.elementary import compiled, decay
-
-RBF, MATERN32, MATERN52, LINEAR = range(4)
-# Matérn's ν, which fixes a stationary shape's spectrum.
-SMOOTHNESS = {RBF: math.inf, MATERN32: 1.5, MATERN52: 2.5}
-
-
-@dataclass(frozen=True)
-class Form:
-    label: str
-    # The shape of the term that sees every input, and of the terms that see one input each.
-    full: int | None = None
-    additive: int | None = None
-
-
-KERNELS = {
-    "rbf": Form("RBF", full=RBF),
-    "matern32": Form("Matérn 3/2", full=MATERN32),
-    "matern52": Form("Matérn 5/2", full=MATERN52),
-    "linear": Form("Linear", full=LINEAR),
-    "additive": Form("Additive RBF", additive=RBF),
-    "additive-matern52": Form("Additive Matérn 5/2", additive=MATERN52),
-    "additive+rbf": Form("Additive plus RBF", full=RBF, additive=RBF),
-    "additive+matern52": Form("Additive plus Matérn 5/2", full=MATERN52, additive=RBF),
-}
 
 
 @compiled

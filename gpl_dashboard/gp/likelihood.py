@@ -14,7 +14,7 @@ from gpl_dashboard.gp.model import Model
 
 @compiled
 def _absorb(row: Floats, inverse: Floats, alpha: Floats, product: Floats) -> float:
-    """Add what one row of a symmetric D, from its diagonal on, gives to D α; return its tr(K⁻¹D)."""
+    """For a row of a symmetric D, from the diagonal on: add its part of D α, return tr(K⁻¹D)'s."""
     trace, along, first = 0.0, 0.0, alpha[0]
     for j in range(len(row)):
         trace += row[j] * inverse[j]

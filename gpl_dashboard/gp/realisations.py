@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from gpl_dashboard.arrays import Floats
+from gpl_dashboard.gp.catalogue import KERNELS, LINEAR, RBF, SMOOTHNESS
 from gpl_dashboard.gp.elementary import compiled
-from gpl_dashboard.gp.kernels import KERNELS, LINEAR, RBF, SMOOTHNESS, Kernel, term_sums
+from gpl_dashboard.gp.kernels import Kernel, term_sums
 from gpl_dashboard.gp.lapack import cholesky_solve
 from gpl_dashboard.gp.model import NOISE_FLOOR, Model
 from gpl_dashboard.gp.waves import Waves

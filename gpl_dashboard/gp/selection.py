@@ -4,6 +4,9 @@ import math
 
 import numpy as np
 
+from gpl_dashboard.arrays import Floats
+from gpl_dashboard.gp.catalogue import KERNELS, LINEAR, RBF
+from gpl_dashboard.gp.climb import tuned_parameters
 from gpl_dashboard.gp.fitting import (
     PILOT_POINTS,
     best_from,
@@ -12,23 +15,34 @@ from gpl_dashboard.gp.fitting import (
     sample_of,
     starting_models,
 )
-from gpl_dashboard.gp.kernels import KERNELS, LINEAR, RBF, Kernel
+from gpl_dashboard.gp.kernels import Kernel
 from gpl_dashboard.gp.model import NOISE_FLOOR, Data, Model
 
+_USUAL_KERNEL = "matern52"
 PAPER_KERNELS = ("rbf", "matern32", "linear")
 _PAPER_DRAWS = 60
 _PAPER_TRAINING_SHARE = 0.7
 
 
-def leave_one_out_score(model: Model) -> float:
-    """The log density of each value given the others, less 1 for each tuned hyperparameter.
+def leave_one_out_scores(model: Model) -> Floats:
+    """The log density of each value given the others, less its part of a charge for tuning.
 
     The hyperparameters saw every value, so without that charge the richest kernel would win.
     """
     errors, deviations = model.leave_one_out
-    density = -np.sum((errors / deviations) ** 2 / 2 + np.log(deviations / model.data.scale))
-    kernel = model.kernel
-    return float(density) - len(np.unique(kernel.rates[kernel.rates > 0])) - len(kernel.weights)
+    charge = tuned_parameters(model) * math.log(len(errors)) / (2 * len(errors))
+    return -((errors / deviations) ** 2) / 2 - np.log(deviations / model.data.scale) - charge
+
+
+def _most_convincing(models: list[Model]) -> Model:
+    """The model whose lead over the usual kernel is largest, less its standard error."""
+    scores = {model.kernel.name: leave_one_out_scores(model) for model in models}
+
+    def lead(model: Model) -> float:
+        gains = scores[model.kernel.name] - scores[_USUAL_KERNEL]
+        return float(gains.mean() - gains.std() / math.sqrt(len(gains)))
+
+    return max(models, key=lead)
 
 
 def _reshaped(model: Model, name: str) -> Model:
@@ -63,9 +77,7 @@ def candidates(data: Data) -> list[Model]:
             smooth = fitted[(None, RBF) if form.additive is None else (RBF, None)]
             starts = [_reshaped(smooth, name)]
         fitted[form.additive, form.full] = best_from(starts)
-    # Few points in many dimensions cannot tell the inputs' length scales apart.
-    shared = [best_from(starting_models(data, "matern52")[1:], shared=True)] if dim > 2 else []
-    return [*fitted.values(), *shared]
+    return list(fitted.values())
 
 
 def fit_best(data: Data, seed: int = 0) -> Model:
@@ -73,7 +85,7 @@ def fit_best(data: Data, seed: int = 0) -> Model:
     if data.constant:
         return constant_model(data, "rbf")
     pilot = sample_of(data, PILOT_POINTS, seed)
-    model = max(candidates(pilot), key=leave_one_out_score)
+    model = _most_convincing(candidates(pilot))
     return model if pilot is data else refine(model.on(data), seed=seed)
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import gammaincinv
+from scipy.special import betaincinv
 
 from gpl_dashboard.arrays import Floats
 from gpl_dashboard.gp.elementary import compiled, cosine_of_turns
@@ -21,14 +21,16 @@ _WIDTHS = 8
 def _matern_spectrum(
     smoothness: float, dim: int, count: int, rarest: float, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
-    """A Student's t: normal vectors over a gamma variable, which is stratified towards 0."""
-    # A third of the strata are even in probability, and the rest in its logarithm.
+    """A Student's t, with one frequency in each of `count` shells."""
+    # A third of the shells are even in probability, and the rest in its logarithm.
     ladder = np.geomspace(rarest, 1, 200)
     share = (ladder - rarest) / (1 - rarest) / 3 + np.linspace(0, 2 / 3, len(ladder))
     edges = np.exp(np.interp(np.linspace(0, 1, count + 1), share, np.log(ladder)))
     weights = np.diff(edges)
-    gammas = gammaincinv(smoothness, edges[:-1] + weights * rng.random(count))
-    return rng.standard_normal((count, dim)) * np.sqrt(smoothness / gammas)[:, None], weights
+    betas = betaincinv(smoothness, dim / 2, edges[:-1] + weights * rng.random(count))
+    directions = rng.standard_normal((count, dim))
+    radii = np.sqrt(2 * smoothness * (1 / betas - 1))
+    return directions * (radii / np.linalg.norm(directions, axis=1))[:, None], weights
 
 
 def _normal_spectrum(
