@@ -1,0 +1,220 @@
+"""From a file and the user's choices to a dataset."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from gpl_dashboard.arrays import Bools, Floats
+from gpl_dashboard.errors import InputError
+from gpl_dashboard.problems.bounds import parse_bounds, parse_range
+from gpl_dashboard.problems.sampling import LARGEST_VALUE
+from gpl_dashboard.problems.tables import selection
+from gpl_dashboard.problems.tables.choice import TableChoice
+from gpl_dashboard.problems.tables.dataset import Axis, Dataset
+from gpl_dashboard.problems.tables.limits import MAX_DESIGNS, MAX_INPUTS, MIN_DESIGNS, refuse_past
+from gpl_dashboard.problems.tables.mixtures import Mixture, find_mixtures
+from gpl_dashboard.problems.tables.roles import (
+    Role,
+    propose_objective,
+    propose_roles,
+    spreads_over_decades,
+    stated_objective,
+)
+from gpl_dashboard.problems.tables.table import Column, Table, listed, read_table
+
+
+def columns_for(choice: TableChoice) -> tuple[Table, Column, dict[Column, Role]]:
+    """The table, its objective, and the role proposed for each column."""
+    table = read_table(choice.file, choice.sheet, choice.decimal)
+    named = choice.objective
+    objective = table.find(named, "objective") if named else propose_objective(table)
+    if np.isnan(objective.numbers).all():
+        raise InputError(f"The objective {objective.name!r} holds no numbers.", "objective")
+    return table, objective, propose_roles(table, objective)
+
+
+@lru_cache(maxsize=16)
+def load(choice: TableChoice) -> Dataset:
+    table, objective, roles = columns_for(choice)
+    selected, wanted = selection.select_rows(table, choice)
+    footer = selected & selection.summary_rows(table)
+    selected &= ~footer
+    inputs = _inputs(table, choice, objective, roles)
+    varying = [column for column in inputs if _varies(column.numbers[selected])]
+    sign = -1.0 if choice.direction == "maximise" else 1.0
+    reasons = selection.screen_rows(selected, [*varying, objective], roles, sign)
+    usable = selected.copy()
+    usable[list(reasons)] = False
+    categories = [c for c, role in roles.items() if role.kind == "category"]
+    unselected = [column for column in categories if column not in wanted and column not in inputs]
+    if not choice.pool:
+        selection.refuse_mixed_categories(unselected, usable)
+
+    varying = [column for column in varying if _varies(column.numbers[usable])]
+    if not varying:
+        why = (
+            f" {len(reasons):,} rows are unusable: {next(iter(reasons.values()))}."
+            if reasons
+            else ""
+        )
+        raise InputError(f"No input varies over the {usable.sum():,} usable rows.{why}", "inputs")
+    refuse_past(MAX_INPUTS, len(varying), "inputs", "Choose which to study.")
+    everything = np.column_stack([column.numbers for column in varying])
+    designs, design_of = np.unique(everything[usable] + 0.0, axis=0, return_inverse=True)
+    refuse_past(MAX_DESIGNS, len(designs), "distinct designs", "Study a part of it.")
+    if len(designs) < MIN_DESIGNS:
+        raise InputError(
+            f"Only {len(designs)} distinct designs are usable; {MIN_DESIGNS} are needed."
+        )
+
+    mixtures = find_mixtures(designs)
+    axes = _axes(table, choice, inputs, varying, designs, mixtures)
+    log_objective = objective in (_named(table, choice.log, "log") or ())
+    if log_objective and objective.numbers[usable].min() <= 0:
+        raise InputError(f"{objective.name!r} must be above 0 for a log scale.", "log")
+    failed = everything[selected & ~usable]
+    lowest = [0 if axis.log else -LARGEST_VALUE for axis in axes]
+    reasons |= dict.fromkeys(np.flatnonzero(footer), "a summary of the other rows")
+    left_out = tuple((int(table.rows[row]), why) for row, why in sorted(reasons.items()))
+    constant = [column for column in inputs if column not in varying]
+    subset = ", ".join(f"{column.name}={'/'.join(values)}" for column, values in wanted.items())
+    return Dataset(
+        label=choice.file.name + (f" ({subset})" if subset else ""),
+        axes=axes,
+        objective=objective.name,
+        maximise=sign < 0,
+        log_objective=log_objective,
+        designs=designs,
+        evaluations=objective.numbers[usable],
+        design_of=design_of,
+        rows=table.rows[usable],
+        failed=np.unique(failed[((failed > lowest) & (failed < LARGEST_VALUE)).all(1)], axis=0),
+        left_out=left_out,
+        mixtures=mixtures,
+        layout={
+            column.name: _shared_text(column, usable) if roles[column].kind not in _RESULTS else ""
+            for column in table.columns
+            if column.in_file
+        },
+        notes=tuple(_notes(table, choice, objective, roles, constant, left_out)),
+    )
+
+
+_RESULTS = ("objective", "status")
+
+
+def _varies(numbers: Floats) -> bool:
+    return len(np.unique(numbers[np.isfinite(numbers)])) > 1
+
+
+def _shared_text(column: Column, rows: Bools) -> str:
+    first, *others = np.flatnonzero(rows).tolist()
+    cells = column.cells
+    return cells[first] if all(cells[row] == cells[first] for row in others) else ""
+
+
+def _inputs(
+    table: Table, choice: TableChoice, objective: Column, roles: Mapping[Column, Role]
+) -> list[Column]:
+    inputs = table.find_all(choice.inputs, "inputs")
+    for column in inputs:
+        if column is objective:
+            raise InputError(f"{column.name!r} cannot be an input and the objective.", "inputs")
+        if not column.numeric:
+            raise InputError(f"{column.name!r} holds no numbers, so it is not an input.", "inputs")
+    inputs = inputs or [column for column, role in roles.items() if role.kind == "input"]
+    if not inputs:
+        why = [f"{c.name} ({role.reason or role.kind})" for c, role in roles.items()]
+        raise InputError(
+            f"No column looks like an input: {listed(why)}. An optimiser's log must be written "
+            "with its positions.",
+            "inputs",
+        )
+    return inputs
+
+
+def _named(table: Table, texts: Sequence[str] | None, field: str) -> list[Column] | None:
+    if texts is None:
+        return None
+    return [] if list(texts) == ["none"] else table.find_all(texts, field)
+
+
+def _bounds(
+    table: Table, texts: Sequence[str], inputs: Sequence[Column]
+) -> dict[Column, tuple[float, float]]:
+    ranges = [pair for text in texts if "=" not in text for pair in parse_bounds(text)]
+    if len(ranges) not in (0, 1, len(inputs)):
+        names = listed([column.name for column in inputs])
+        raise InputError(f"The bounds give {len(ranges)} ranges for the inputs {names}.", "bounds")
+    bounds = dict(zip(inputs, ranges * len(inputs), strict=False))
+    for text in (text for text in texts if "=" in text):
+        whole = table.match(text.rpartition("=")[0])
+        for part in [text] if whole else re.split(r"(?<=[\d.]),", text):
+            column, given = table.assignment(part, "bounds")
+            if column not in inputs:
+                raise InputError(f"{column.name!r} has bounds but is not an input.", "bounds")
+            bounds[column] = parse_range(given)
+    return bounds
+
+
+def _axes(
+    table: Table,
+    choice: TableChoice,
+    inputs: Sequence[Column],
+    varying: Sequence[Column],
+    designs: Floats,
+    mixtures: Sequence[Mixture],
+) -> tuple[Axis, ...]:
+    bounds = _bounds(table, choice.bounds, inputs)
+    logs, integers = _named(table, choice.log, "log"), _named(table, choice.integer, "integer")
+    parts = {part for mixture in mixtures for part in mixture.parts}
+    axes = []
+    for at, (column, values) in enumerate(zip(varying, designs.T, strict=True)):
+        low, high = bounds.get(column, (float(values.min()), float(values.max())))
+        lower, upper = min(low, float(values.min())), max(high, float(values.max()))
+        spread = lower > 0 and at not in parts and spreads_over_decades(values)
+        log = spread if logs is None else column in logs
+        if log and lower <= 0:
+            raise InputError(f"{column.name!r} must be above 0 for a log scale.", "log")
+        integer = bool((values == values.round()).all()) if integers is None else column in integers
+        if integer and np.ceil(low) < np.floor(high):
+            low, high = float(np.ceil(low)), float(np.floor(high))
+        elif integer and integers is not None:
+            raise InputError(
+                f"The bounds of {column.name!r} must hold two whole numbers.", "bounds"
+            )
+        else:
+            integer = False
+        axes.append(Axis(column.name, lower, upper, (low, high), log, integer))
+    for mixture in mixtures:
+        least, most = np.sum([axes[part].bounds for part in mixture.parts], axis=0)
+        if not least < mixture.total < most:
+            names = listed([axes[part].name for part in mixture.parts])
+            raise InputError(
+                f"{names} sum to {mixture.total:g}, which the bounds rule out.", "bounds"
+            )
+    return tuple(axes)
+
+
+def _notes(
+    table: Table,
+    choice: TableChoice,
+    objective: Column,
+    roles: Mapping[Column, Role],
+    constant: Sequence[Column],
+    left_out: Sequence[tuple[int, str]],
+) -> Iterator[str]:
+    if not choice.objective and not stated_objective(table):
+        yield f"No objective was named, so {objective.name!r} was taken."
+    for column, role in () if choice.inputs else roles.items():
+        if role.doubtful:
+            yield f"{column.name!r} is not an input ({role.reason}). Name the inputs to use it."
+    if constant:
+        yield f"Not inputs, being constant in these rows: {listed([c.name for c in constant])}."
+    if table.skipped:
+        yield f"Above the data, and not read: row {listed(table.skipped)}."
+    if left_out:
+        rows = listed([f"row {row} ({why})" for row, why in left_out], 10)
+        yield f"Left out {len(left_out):,} row{'s' * (len(left_out) > 1)}: {rows}."
