@@ -2,7 +2,7 @@
 
 
 class InputError(ValueError):
-    """Input that cannot be studied. The message names the cause; `field` is the setting at fault."""
+    """Input that cannot be studied. The message names the cause, and `field` the setting."""
 
     def __init__(self, message: str, field: str | None = None) -> None:
         super().__init__(message)

@@ -51,7 +51,7 @@ Control: TypeAlias = Choice | Slider
 
 @dataclass(frozen=True)
 class Plot:
-    """Traces and layout are plain dicts, which Plotly would take far longer to validate than draw."""
+    """Traces and layout are plain dicts: Plotly takes longer to validate them than to draw."""
 
     key: str
     title: str

@@ -18,7 +18,7 @@ SpecT = TypeVar("SpecT", bound=Spec)
 
 
 class Result(ABC, Generic[SpecT]):
-    """A reading of whichever tasks are done. `records` is keyed by task name and may load lazily."""
+    """A reading of whichever tasks are done. `records`, by task name, may load lazily."""
 
     def __init__(self, spec: SpecT, records: Mapping[str, Record], seconds: float = 0.0) -> None:
         self.spec = spec

@@ -1,0 +1,76 @@
+"""Install the project into .venv, then serve it or test it.
+
+python bootstrap.py [ARGUMENTS OF gpl-dashboard]
+python bootstrap.py test
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+CHECKS = (
+    ("ruff", "check"),
+    ("ruff", "format", "--check"),
+    ("lint-imports",),
+    ("mypy",),
+    ("pytest", "-q", "-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"),
+)
+
+
+def call(program: str, *arguments: str) -> None:
+    subprocess.run([PROGRAMS / program, *arguments], cwd=ROOT, check=True)
+
+
+def install(extras: str) -> None:
+    lists = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "requirements.txt"))
+    stamp = ENVIRONMENT / f"installed-{hashlib.sha256(lists + extras.encode()).hexdigest()[:12]}"
+    if stamp.exists():
+        return
+    print("Installing into .venv, which takes a minute or two.", file=sys.stderr, flush=True)
+    if not shutil.which("pip", path=PROGRAMS):
+        venv.create(ENVIRONMENT, with_pip=True)
+    call("python", "-m", "pip", "install", "-q", "-r", "requirements.txt", "-e", f".{extras}")
+    stamp.touch()
+
+
+def install_browser() -> None:
+    """The browser tests use the Chromium on the PATH, or else Playwright's own."""
+    if shutil.which("chromium"):
+        return
+    if Path("/etc/debian_version").exists() and os.geteuid() == 0 and _apt_installs("chromium"):
+        return
+    call("playwright", "install", "--with-deps", "chromium")
+
+
+def _apt_installs(package: str) -> bool:
+    subprocess.run(["apt-get", "update", "-qq"], check=True)
+    return subprocess.run(["apt-get", "install", "-y", "-qq", package]).returncode == 0
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036  Whichever Python the user has runs this file.
+        sys.exit("GPL Dashboard needs Python 3.11 or later.")
+    if arguments != ["test"]:
+        install("")
+        return subprocess.call([PROGRAMS / "gpl-dashboard", *arguments])
+    install("[dev]")
+    install_browser()
+    for check in CHECKS:
+        call(*check)
+    return 0
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except subprocess.CalledProcessError as error:
+        sys.exit(error.returncode)
+    except KeyboardInterrupt:
+        sys.exit(130)

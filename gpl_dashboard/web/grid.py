@@ -1,0 +1,80 @@
+"""A table as a sortable grid."""
+
+from typing import Any
+
+import dash_ag_grid as dag
+from dash import html
+from dash.development.base_component import Component
+
+from gpl_dashboard.figures.panels import Table
+from gpl_dashboard.figures.table_text import as_text
+
+# Keeps a response small; the CSV has every row.
+_MOST_CELLS = 30_000
+_ROWS_WITHOUT_SCROLLING = 12
+_ROW_HEIGHT = 30
+
+
+def layout(table: Table) -> list[Component]:
+    rows = table.rows.head(_MOST_CELLS // max(table.rows.shape[1], 1))
+    texts = as_text(rows)
+    # Cells show text, and sort by the rank of the value behind it.
+    ranks = [
+        (values if values.dtype.kind in "biuf" else texts.iloc[:, position]).rank(method="dense")
+        for position, (_, values) in enumerate(rows.items())
+    ]
+    order = zip(*(rank.fillna(len(rows) + 1).astype(int).tolist() for rank in ranks), strict=True)
+    data = [
+        {"label": label, "text": text, "rank": rank, "chosen": bool(label == table.selected)}
+        for label, text, rank in zip(rows.index.tolist(), texts.values.tolist(), order, strict=True)
+    ]
+    columns = [
+        _column(position, str(name), values.dtype.kind in "iuf", table.help.get(str(name)))
+        | {"minWidth": _least_width(str(name), texts.iloc[:, position].tolist())}
+        for position, (name, values) in enumerate(rows.items())
+    ]
+    short = len(rows) <= _ROWS_WITHOUT_SCROLLING
+    select = [f"selectRow(params, '{table.selects}')"]
+    grid = dag.AgGrid(
+        id={"grid": table.key},
+        rowData=data,
+        columnDefs=columns,
+        getRowId="String(params.data.label)",
+        rowClassRules={"chosen": "params.data.chosen"},
+        eventListeners={"cellClicked": select, "cellKeyDown": select} if table.selects else {},
+        className="selectable" if table.selects else "",
+        style={"height": None if short else (_ROWS_WITHOUT_SCROLLING + 1.7) * _ROW_HEIGHT},
+        dashGridOptions={
+            "domLayout": "autoHeight" if short else "normal",
+            "rowHeight": _ROW_HEIGHT,
+            "headerHeight": 34,
+            "tooltipShowDelay": 200,
+            "enableCellTextSelection": True,
+            "animateRows": False,
+            "suppressMovableColumns": True,
+        },
+    )
+    if len(rows) == len(table.rows):
+        return [grid]
+    left_out = f"The first {len(rows):,} of {len(table.rows):,} rows. The CSV has them all."
+    return [grid, html.P(left_out, className="reading")]
+
+
+def _column(position: int, name: str, numeric: bool, definition: str | None) -> dict[str, Any]:
+    return {
+        "colId": str(position),
+        "headerName": name,
+        "headerTooltip": definition,
+        "valueGetter": {"function": f"params.data.rank[{position}]"},
+        "valueFormatter": {"function": f"params.data.text[{position}]"},
+        "type": "rightAligned" if numeric else None,
+        "cellDataType": False,
+        "wrapHeaderText": True,
+        "autoHeaderHeight": True,
+        "flex": 1,
+    }
+
+
+def _least_width(name: str, texts: list[str]) -> int:
+    letters = max(map(len, [*name.split(), *texts]), default=0)
+    return min(round(7.6 * letters) + 40, 900)

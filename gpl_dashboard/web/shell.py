@@ -1,0 +1,77 @@
+"""The frame that every page is shown in."""
+
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import ClientsideFunction, Dash, Input, State, dcc, html
+from dash.development.base_component import Component
+
+from gpl_dashboard.studies.catalogue import STUDIES
+from gpl_dashboard.web import links, status
+from gpl_dashboard.web.manager import follower_components
+
+_BLUES = [
+    *("#e6f1fa", "#cfe4f5", "#a5cdee", "#74bdf0", "#56a6e0"),
+    *("#2f8ace", "#1568a3", "#125a8e", "#0f4c78", "#0b3a5c"),
+]
+_THEME: Any = {
+    "colors": {"blue": _BLUES},
+    "primaryShade": 6,
+    "fontFamily": "var(--font)",
+    "defaultRadius": 6,
+}
+# The link's parts, and the run that the page follows and draws.
+_STORES = ("address", "view", "goto", "run-id", "run-attach", "run-progress", "redraw", "drawn")
+
+
+def index_page() -> str:
+    return f"""<!DOCTYPE html>
+<html lang="en-GB">
+<head>
+{{%metas%}}
+<title>{{%title%}}</title>
+<link rel="icon" href="{links.prefix()}assets/icons/logo.svg">
+{{%css%}}
+</head>
+<body>
+{{%app_entry%}}
+<footer>{{%config%}}{{%scripts%}}{{%renderer%}}</footer>
+</body>
+</html>"""
+
+
+def layout() -> Component:
+    logo = html.Img(src=f"{links.prefix()}assets/icons/logo.svg", alt="", width=26, height=26)
+    navigation = [
+        dcc.Link([logo, "GPL Dashboard"], href=links.prefix(), className="brand"),
+        *(dcc.Link(page.title(), href=links.prefix() + page) for page in (*STUDIES, "runs")),
+        dmc.ColorSchemeToggle(
+            id="theme",
+            className="theme-toggle",
+            lightIcon=html.Span(className="icon sun"),
+            darkIcon=html.Span(className="icon moon"),
+            variant="default",
+            **{"aria-label": "Switch between light and dark"},
+        ),
+    ]
+    return dmc.MantineProvider(
+        [
+            dcc.Location(id="url", refresh=False),
+            *(dcc.Store(id=name) for name in _STORES),
+            dcc.Store(id="drawing", data=False),
+            dcc.Store(id="dark", data=False),
+            html.Div(follower_components()),
+            html.Header(html.Nav(navigation), className="top-bar"),
+            html.Main([html.Div(id="page"), status.layout(), html.Div(id="results")]),
+        ],
+        theme=_THEME,
+        defaultColorScheme="auto",
+    )
+
+
+def register(app: Dash) -> None:
+    app.clientside_callback(
+        ClientsideFunction("gpl", "followTheme"),
+        Input("theme", "computedColorScheme"),
+        State("dark", "data"),
+    )
