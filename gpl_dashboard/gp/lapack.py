@@ -118,3 +118,27 @@ def tridiagonalise(matrix: Floats, columns: Floats) -> tuple[Floats, Floats, Flo
     _lapack("dsytrd", "L", size, packed, size, diagonal, beside, tau, work, len(work))
     _lapack("dormtr", "L", "L", "T", size, count, packed, size, tau, rotated, size, work, len(work))
     return diagonal, beside[:-1], rotated
+
+
+def pivoted_cholesky(matrix: Floats, tolerance: float) -> Floats:
+    """The fewest columns F that leave the diagonal of matrix − F Fᵀ below the tolerance."""
+    packed = _symmetric(matrix, False)
+    size = len(packed)
+    order, rank, stopped_early = np.empty(size, np.intc), *np.zeros((2, 1), np.intc)
+    work = np.empty(2 * size)
+    _call("dpstrf", "L", size, packed, size, order, rank, tolerance, work, stopped_early)
+    return np.tril(packed[:, : rank[0]])[np.argsort(order)]
+
+
+def rotate_onto(basis: Floats, columns: Floats) -> tuple[Floats, Floats]:
+    """For a tall basis = Q R with Q square: the triangle of R, and Qᵀ columns."""
+    packed, rotated = _columns(basis, True), _columns(columns, True)
+    (size, rank), count = packed.shape, rotated.shape[1]
+    if len(rotated) != size:
+        raise ValueError(f"Expected {size} rows, not {len(rotated)}.")
+    block = min(rank, 64)
+    reflectors, work = np.empty(block * rank), np.empty(block * max(rank, count))
+    factors = (packed, size, reflectors, block)
+    _lapack("dgeqrt", size, rank, block, *factors, work)
+    _lapack("dgemqrt", "L", "T", size, count, rank, block, *factors, rotated, size, work)
+    return np.triu(packed[:rank]), rotated

@@ -1,0 +1,57 @@
+"""A comparison's tabs."""
+
+from gpl_dashboard.comparison.views import VIEWS
+from gpl_dashboard.figures.compare import families, listings, maps, matrices
+from gpl_dashboard.figures.compare.pair import pair_panels
+from gpl_dashboard.figures.compare.scene import CompareView, Scene
+from gpl_dashboard.figures.compare.trust import trust_panels
+from gpl_dashboard.figures.panels import Choice, Note, Panel, Tab
+from gpl_dashboard.studies.compare.result import CompareResult
+
+__all__ = ["CompareView", "tabs"]
+
+
+def tabs(result: CompareResult, view: CompareView) -> list[Tab]:
+    scene = Scene(result, view)
+    pair = scene.pair_to_show
+
+    which = Choice("view", "View", {name: name.title() for name in VIEWS}, view.view)
+    options = {size: f"{size:,}" for size in result.sizes}
+    sizes = [Choice("samples", "Samples", options, scene.size)] * (len(options) > 1)
+    labels = dict(zip(result.labels, scene.names, strict=True))
+
+    def pick(field: str, label: str, problem: int | None, optional: bool = True) -> Choice:
+        return Choice(field, label, labels, scene.label(problem), optional=optional)
+
+    selection = [pick("problem", "Problem", scene.problem)]
+    if scene.problem is not None:
+        selection.append(pick("other", "Against", scene.pair[1] if scene.pair else None))
+    both = [pick("problem", "Problem", pair[0], False), pick("other", "Against", pair[1], False)]
+
+    found = [
+        Tab("similarity", "Similarity", lambda: _similarity(scene), [which, *sizes, *selection]),
+        Tab("pair", "Pair", lambda: pair_panels(scene, pair), [which, *sizes, *both]),
+        Tab(
+            "fits",
+            "Fits",
+            lambda: [listings.fits_plot(scene), listings.fits_table(scene)],
+            [*sizes, selection[0]],
+        ),
+        Tab("trust", "Trust", lambda: trust_panels(scene), [which, *sizes, *selection]),
+    ]
+    if families.families_of(scene):
+        found.append(
+            Tab("families", "Families", lambda: families.family_panels(scene), [which, *sizes])
+        )
+    return found
+
+
+def _similarity(scene: Scene) -> list[Panel]:
+    return [
+        Note(VIEWS[scene.view.view], f"{scene.view.view.title()}"),
+        maps.map_plot(scene),
+        matrices.heatmap_plot(scene),
+        *(pair_panels(scene, scene.pair) if scene.pair else []),
+        listings.neighbours_table(scene),
+        matrices.dendrogram_plot(scene),
+    ]

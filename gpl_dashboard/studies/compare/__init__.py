@@ -1,0 +1,1 @@
+"""Which of these problems resemble each other?"""
