@@ -30,25 +30,27 @@ def network_plot(
     selects: str | None = None,
     shading: Shading | None = None,
     underlay: Sequence[Trace] = (),
+    on_map: bool = False,
     **plot: Any,
 ) -> Plot:
     """The network on its curve or contour map, or projected if it has more than two inputs.
 
     `grid` holds costs, `min_depth` is in the user's units, `selects` is the view's field that a click
-    sets, and `underlay` goes between the ground and the network. Other keywords are the Plot's.
+    sets, and `underlay` goes between the ground and the network; `on_map` says that it fills the
+    plot with colour. Other keywords are the Plot's.
     """
     shown = Shown.of(network, frame, min_depth, selected)
     inputs = frame.to_inputs(network.points)
     ground: list[Trace] = []
-    reading, bow, colours, on_map = KEY, None, None, False
+    reading, bow, colours = KEY, None, None
     if len(frame.names) == 1:
         ground = [] if grid is None else [curve(grid, frame)]
         places = np.column_stack([inputs, frame.to_values(network.costs)])
         bow = _arches(shown, network.costs if grid is None else grid)
         axes = input_axis(frame, 0), {"title": {"text": theme.plain(frame.value_name)}}
     elif len(frame.names) == network.dim == 2:
-        if on_map := grid is not None:
-            ground = [contour(grid, frame, shading or Shading.of(grid))]
+        if grid is not None:
+            ground, on_map = [contour(grid, frame, shading or Shading.of(grid))], True
         places, axes = inputs, (box_axis(frame, 0), box_axis(frame, 1))
     else:
         places, kept = _principal_plane(network.points)

@@ -6,9 +6,17 @@ from gpl_dashboard.arrays import BatchFunction, Bools, Floats, Ints
 from gpl_dashboard.errors import InputError
 from gpl_dashboard.lon.descent import Descents, costs_at
 from gpl_dashboard.lon.grouping import best_first, join, leaders, levels
-from gpl_dashboard.lon.links import PLATEAU_GRAIN, drain, join_plateaus
+from gpl_dashboard.lon.links import drain, join_plateaus
 from gpl_dashboard.lon.network import Optima
-from gpl_dashboard.lon.restarts import LEVEL, MERGE_RADIUS, STALLED, Marks, axis_changes, restart
+from gpl_dashboard.lon.restarts import (
+    LEVEL,
+    MERGE_RADIUS,
+    PLATEAU_GRAIN,
+    STALLED,
+    Marks,
+    axis_changes,
+    restart,
+)
 
 _WALL = 1e-5
 # Every mark gets the first turns. Only the best few, if still sliding, are followed further.
@@ -44,7 +52,7 @@ class Atlas:
         # Many places may prove to be one node, so they are taken in lots for as long as room lasts.
         most = len(points) + known if room is None else len(self.heads()) + room
         while len(new) and (left := most - len(self.heads())) > 0:
-            lot, new = np.split(new, [max(left, 100)])
+            lot, new = np.split(new, [max(left, len(self.groups) // 4, 100)])
             mark_of[lot] = len(self.groups) + np.arange(len(lot))
             self.groups = np.append(self.groups, mark_of[lot])
             self.marks.extend(Marks.at(points[lot], costs[lot]))
@@ -70,9 +78,8 @@ class Atlas:
             if turn and len(stalled):
                 self.groups = drain(self.function, marks, self.groups, stalled)
         if (marks.kinds[new] == LEVEL).any():
-            flat = np.flatnonzero(marks.kinds != STALLED)
-            self.groups = join_plateaus(self.function, marks, self.groups, flat)
-            heads = flat[self.groups[flat] == flat]
+            self.groups = join_plateaus(self.function, marks, self.groups, new)
+            heads = np.unique(self.groups[new])
             self.groups = drain(self.function, marks, self.groups, heads)
 
     def _merge_close(self) -> None:

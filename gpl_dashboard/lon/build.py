@@ -27,7 +27,12 @@ def build_network(
 
 
 def connect(
-    atlas: Atlas, descents: Descents, filed: Ints, rules: Rules, seed: int
+    atlas: Atlas,
+    descents: Descents,
+    filed: Ints,
+    rules: Rules,
+    seed: int,
+    grid: Floats | None = None,
 ) -> tuple[Network, Ints]:
     """Leave every node, and every node that this finds. Also gives the table from marks to nodes."""
     random = np.random.default_rng(seed)
@@ -54,7 +59,7 @@ def connect(
         optima.basins,
         optima.on_boundary,
         optima.plateau,
-        optimum_depths(atlas.function, optima.points, optima.costs),
+        optimum_depths(atlas.function, optima.points, optima.costs, grid),
         *_weigh(sources[arrived], targets[arrived], len(optima)),
         step=step,
         starts=len(filed),
@@ -62,7 +67,7 @@ def connect(
         undefined=undefined,
         escapes=tries,
         lost=float(1 - arrived.mean()),
-        truncated=atlas.full,
+        truncated=atlas.full and bool(arrived.mean() < 0.99),
         best_confirmed=atlas.best_confirmed,
     )
     return network, node_of

@@ -18,6 +18,12 @@ def grid_points(side: int, dim: int) -> Floats:
     return np.stack(np.meshgrid(*[np.linspace(0, 1, side)] * dim, indexing="ij"), axis=-1)
 
 
+def tabulate(function: BatchFunction, dim: int) -> Floats:
+    if isinstance(function, Spline):
+        return function.values
+    return costs_at(function, grid_points(GRID_SIDES[dim], dim))
+
+
 def grid_depths(values: Floats) -> Floats:
     """The depth of every optimum of a 1-D or 2-D grid, deepest first.
 
@@ -31,7 +37,9 @@ def grid_depths(values: Floats) -> Floats:
     return depths[: max(1, (depths > 0).sum())]
 
 
-def optimum_depths(function: BatchFunction, points: Floats, costs: Floats) -> Floats:
+def optimum_depths(
+    function: BatchFunction, points: Floats, costs: Floats, grid: Floats | None = None
+) -> Floats:
     """Depths from a grid in one or two dimensions, and from paths between the optima above that."""
     dim = points.shape[1]
     if dim > 2:
@@ -39,11 +47,7 @@ def optimum_depths(function: BatchFunction, points: Floats, costs: Floats) -> Fl
         spills = _spill_levels(floors, first, second, heights, np.argsort(heights), True)
         spills, top = spills[: len(costs)], highest_cost(function, dim)
     else:
-        is_spline = isinstance(function, Spline)
-        grid = (
-            function.values if is_spline else costs_at(function, grid_points(GRID_SIDES[dim], dim))
-        )
-        spills, top = _grid_spills(grid, points, costs)
+        spills, top = _grid_spills(tabulate(function, dim) if grid is None else grid, points, costs)
     spills = np.where(costs == costs.min(), top, np.minimum(spills, top))
     return np.maximum(spills - costs, 0)
 

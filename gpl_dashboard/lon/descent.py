@@ -12,9 +12,11 @@ from numba import njit
 from gpl_dashboard.arrays import BatchFunction, Bools, Floats, Ints
 from gpl_dashboard.lon.spline import Spline, spline_at
 
-# A descent ends when every vertex is this near the best one on every axis. No test on costs is
-# made, so their scale and offset cannot matter.
+# A descent ends when every vertex is this near the best one on every axis. Costs are only ever
+# compared, so their scale and offset cannot matter.
 TOLERANCE = 1e-4
+# A simplex this small whose costs are all the same has nothing to gain by shrinking further.
+_LEVEL_EXTENT = 5e-4
 # A plain mirror puts a crease at each boundary optimum, where simplices stall. Ours slows to a halt
 # over this distance instead, which makes those optima smooth.
 _CUSHION = 0.02
@@ -254,7 +256,8 @@ def _advance(work: Floats, row: int, dim: int, phase: int, cost: float, toleranc
             extent = max(extent, abs(work[row, vertex, axis] - best))
         extent = max(extent, abs(work[row, dim, axis] - best))
         work[row, centroid, axis] = total / dim
-    if extent <= tolerance or work[row, 0, dim] == np.inf:
+    level = work[row, 0, dim] == work[row, dim, dim]
+    if extent <= tolerance or (level and (extent <= _LEVEL_EXTENT or cost == np.inf)):
         return _DONE
     _aim(work, row, dim, 1.0)
     return _REFLECT

@@ -5,10 +5,8 @@ import numpy as np
 from gpl_dashboard.arrays import BatchFunction, Bools, Ints
 from gpl_dashboard.lon.descent import costs_at
 from gpl_dashboard.lon.grouping import join, levels, neighbours
-from gpl_dashboard.lon.restarts import MERGE_RADIUS, Marks, descend_finely
+from gpl_dashboard.lon.restarts import MERGE_RADIUS, PLATEAU_GRAIN, STALLED, Marks, descend_finely
 
-# Gaps in a plateau that are narrower than this go unnoticed.
-PLATEAU_GRAIN = 4e-3
 _NEIGHBOURS = 6
 
 
@@ -32,13 +30,15 @@ def drain(function: BatchFunction, marks: Marks, groups: Ints, stalled: Ints) ->
     return join(groups, first[nearest], second[nearest], marks.costs)
 
 
-def join_plateaus(function: BatchFunction, marks: Marks, groups: Ints, flat: Ints) -> Ints:
-    """Join the marks in `flat` that a level path connects."""
+def join_plateaus(function: BatchFunction, marks: Marks, groups: Ints, new: Ints) -> Ints:
+    """Join the new marks to those that a level path connects them with."""
+    flat = np.flatnonzero(marks.kinds != STALLED)
     # Each level is set far from the others, so that neighbours are sought within it.
     ranks = np.zeros(len(groups))
     ranks[flat] = levels(marks.costs[flat], marks.slack[flat])
     places = np.column_stack([marks.points, 10 * ranks])
     flat = flat[np.lexsort(marks.points[flat].T)]
+    tried = np.empty(0, dtype=np.int64)
     # Thinning the marks lets each pass bridge wider gaps than the last.
     for thinning in (1, 1, 4, 16, 64, 256, len(flat)):
         _, one_each = np.unique(groups[flat], return_index=True)
@@ -46,12 +46,15 @@ def join_plateaus(function: BatchFunction, marks: Marks, groups: Ints, flat: Int
             break
         pool = np.union1d(flat[::thinning], flat[one_each])
         count = 2 if len(one_each) > len(flat) / 2 > 100 else 2 * _NEIGHBOURS
-        first, second = neighbours(places, pool, pool, count)
+        asking = pool[np.isin(groups[pool], groups[new])]
+        first, second = neighbours(places, asking, pool, count)
         apart = (groups[first] != groups[second]) & (ranks[first] == ranks[second])
+        apart &= ~np.isin(first * len(groups) + second, tried)
         first, second = first[apart], second[apart]
         low, high = np.sort([groups[first], groups[second]], axis=0)
         _, closest = np.unique(low * len(groups) + high, return_index=True)
         first, second = first[closest], second[closest]
+        tried = np.concatenate([tried, first * len(groups) + second, second * len(groups) + first])
         level = _level_between(function, marks, first, second)
         groups = join(groups, first[level], second[level], marks.costs)
     return groups

@@ -14,7 +14,10 @@ from gpl_dashboard.lon.descent import Descents, costs_at, descend, mirror
 
 # Points nearer than this are one optimum.
 MERGE_RADIUS = 2.5e-4
-STALLED, LEVEL, ISOLATED = 0, 1, 2
+# Level ground narrower than this is no plateau, and a gap narrower than this does not split one.
+PLATEAU_GRAIN = 4e-3
+# The kinds of mark. One that draws descents back to the very spot is 2.
+STALLED, LEVEL = 0, 1
 
 _FINE_TOLERANCE = 1e-12
 _RETURNS_NEEDED, _MISSES_ALLOWED = 3, 4
@@ -69,7 +72,10 @@ def slack_at(function: BatchFunction, points: Floats, costs: Floats, spread: flo
     # The gentler side of each axis, since an optimum may sit at the foot of a cliff.
     gentler = axis_changes(function, points, costs, 1e-9).min(axis=1)
     local = np.where(gentler < 1e-3 * spread, gentler, 0).max(axis=1)
-    return np.minimum(4 * local, 1e-5 * spread) + 1e-14 * spread + 2e-15 * np.abs(costs)
+    # Terms that cancel leave an error in proportion to the relief nearby, even at a cost of 0.
+    relief = axis_changes(function, points, costs, PLATEAU_GRAIN).min(axis=1)
+    relief = np.where(relief < np.inf, relief, 0).max(axis=1)
+    return np.minimum(4 * local + 1e-10 * relief, 1e-5 * spread) + 2e-15 * np.abs(costs)
 
 
 def restart(function: BatchFunction, marks: Marks, chosen: Ints, turn: int, spread: float) -> None:
@@ -90,7 +96,7 @@ def restart(function: BatchFunction, marks: Marks, chosen: Ints, turn: int, spre
     moved = np.linalg.norm(ends.points - points, axis=1)
     returned = moved < nudges / 50
     level = (np.abs(ends.costs - costs) <= slack) & (nudges == MERGE_RADIUS)
-    held = (returned | level) & ends.converged
+    held = (returned & ends.converged) | level
     sliding = better & ~held & (moved > nudges)
     overshot = strides.any(axis=1)
 

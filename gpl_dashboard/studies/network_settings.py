@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Literal
 
+from pydantic import ValidationInfo, field_validator
+
 from gpl_dashboard.studies.spec import Spec, setting
 
 if TYPE_CHECKING:
@@ -9,6 +11,7 @@ if TYPE_CHECKING:
     from gpl_dashboard.problems.problem import Problem
 
 MOST_STARTS = 100_000
+_MOST_MOVES = 2_000_000
 PAPER_NETWORK = {"starts": 10_000, "edge_rule": "pivot", "simplex": "coordinate"}
 
 
@@ -56,6 +59,13 @@ class NetworkRuleSettings(Spec):
         ge=10,
         le=20_000,
     )
+
+    @field_validator("node_limit")
+    @classmethod
+    def _within_reach(cls, limit: int | None, info: ValidationInfo) -> int | None:
+        if (limit or 0) * info.data.get("escapes", 0) > _MOST_MOVES:
+            raise ValueError(f"The node limit times the escapes must be at most {_MOST_MOVES:,}.")
+        return limit
 
     def rules(self, problem: "Problem | None" = None) -> "Rules":
         """Without a problem, the coordinate simplex takes the unit cube's own coordinates."""

@@ -1,0 +1,1 @@
+"""The Landscape study's tabs."""

@@ -1,0 +1,1 @@
+"""Landscape: a function's optima, and how they connect."""

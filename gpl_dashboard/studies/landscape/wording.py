@@ -1,0 +1,116 @@
+"""A network's findings and caveats in plain sentences."""
+
+from collections.abc import Mapping
+from math import isnan
+
+from gpl_dashboard.lon.coverage import unseen_optima
+from gpl_dashboard.lon.network import Network, Rules
+from gpl_dashboard.problems.problem import Problem
+from gpl_dashboard.problems.sampling import describe_point
+
+
+def _counted(count: float, one: str, many: str) -> str:
+    return f"{count:,.0f} {one if count == 1 else many}"
+
+
+def summary(
+    problem: Problem, network: Network, metrics: Mapping[str, float], complete: bool
+) -> list[str]:
+    kind = ("maximum", "maxima") if problem.maximise else ("minimum", "minima")
+    sentences = [
+        f"{problem.label} in {network.dim}-D: {_census(network, kind, complete)}.",
+        _best(problem, network),
+        _coverage(network, complete),
+    ]
+    if len(network) > 1 and not isnan(metrics["funnels"]):
+        sentences.insert(
+            2,
+            f"They form {_counted(metrics['funnels'], 'funnel', 'funnels')}, and "
+            f"{metrics['global_funnel_share']:.0%} of them have a path to the best that never worsens.",
+        )
+    return sentences
+
+
+def _census(network: Network, kind: tuple[str, str], complete: bool) -> str:
+    # Descents stop on a level step of a slope, but nobody would call it an optimum.
+    shelves = network.plateau & (network.depths == 0) & ~network.is_global
+    proper = ~shelves
+    found = _counted(proper.sum(), *kind)
+    census = f"{found} found" if complete else f"at least {found}"
+    parts = []
+    if boundary := network.on_boundary[proper].sum():
+        parts.append(f"{proper.sum() - boundary:,} interior and {boundary:,} on the boundary")
+    if plateaus := network.plateau[proper].sum():
+        parts.append(_counted(plateaus, "is a plateau", "are plateaus"))
+    if parts:
+        census += f" ({'; '.join(parts)})"
+    if shelves.any():
+        census += (
+            f", and {_counted(shelves.sum(), 'flat shelf', 'flat shelves')} where descents stop"
+        )
+    return census
+
+
+def _best(problem: Problem, network: Network) -> str:
+    value = problem.sign * network.costs[0] + 0.0
+    point = problem.to_box(network.points[0])
+    # Digits beyond a descent's precision would make a zero look like something else.
+    point[abs(point) < 1e-7 * (problem.upper - problem.lower)] = 0
+    ties = network.is_global.sum() - 1
+    also = f" and at {_counted(ties, 'other place', 'other places')}" if ties else ""
+    share = network.basins[network.is_global].sum()
+    return (
+        f"The best value found is {value:.7g}, at {describe_point(point)}{also}; "
+        f"{100 * share:.3g}% of {network.starts:,} starts descend to it."
+    )
+
+
+def _coverage(network: Network, complete: bool) -> str:
+    if complete and network.dim <= 2:
+        return "A search of a fine grid shows no others."
+    if complete:
+        return "Each was reached more than once, so any others have small basins."
+    if network.unseen < 0.001:
+        return "There may be more, with basins too small for these starts."
+    more = unseen_optima(network) - (network.hits == 0).sum()
+    estimate = f", which suggests at least {float(f'{more:.2g}'):,.0f} more" if more >= 2 else ""
+    return (
+        f"{100 * network.unseen:.3g}% of starts ended at an optimum that no other start reached"
+        f"{estimate}. More starts would find more."
+    )
+
+
+def warnings(network: Network, rules: Rules, spike: bool) -> list[str]:
+    found = []
+    starts = f"of {network.starts:,} starts"
+    if network.undefined:
+        found.append(
+            f"The function is undefined or infinite around {network.undefined:,} {starts}. They "
+            "belong to no basin."
+        )
+    if network.unconverged:
+        found.append(
+            f"{network.unconverged:,} {starts} stalled at points that restarts did not confirm, as "
+            "happens on ridges and on rough or noisy ground. They belong to no basin."
+        )
+    if spike:
+        found.append("The best optimum is an abrupt spike: the function may be unbounded there.")
+    elif not network.best_confirmed:
+        found.append("Restarts did not confirm the best point, so the true optimum may be better.")
+    if network.truncated:
+        found.append(
+            f"{network.lost:.0%} of moves between optima led outside the network, which the node "
+            "limit stopped from growing. Its edges and metrics describe only the optima found, and "
+            "funnels are not counted."
+        )
+    elif network.lost > 0.01:
+        found.append(
+            f"{network.lost:.0%} of moves between optima reached none. Edge weights are shares of "
+            "the rest."
+        )
+    if rules.edge_rule == "escape" and network.escapes < rules.escapes:
+        found.append(
+            f"With so many optima, each had {network.escapes} escapes in place of {rules.escapes}. "
+            "Raise the node limit for more."
+        )
+    return found
