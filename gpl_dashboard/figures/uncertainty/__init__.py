@@ -1,0 +1,1 @@
+"""The Uncertainty study's tabs."""

@@ -1,0 +1,1 @@
+"""How well a function's network can be known from a limited number of evaluations."""
