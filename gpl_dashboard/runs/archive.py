@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from gpl_dashboard.errors import InputError
+from gpl_dashboard.problems.tables.uploads import export_upload, import_upload
 from gpl_dashboard.runs.records import StoredRecords, decode
 from gpl_dashboard.runs.store import FILE_NAMES, Outcome, Run, Store, TaskKeys
 from gpl_dashboard.storage import DISK_FULL, write_atomically
@@ -33,8 +34,6 @@ def pack(store: Store, run_id: str, progress: Outcome, file: IO[bytes]) -> None:
             if record.exists():
                 archive.write(record, f"records/{record.name}")
         for digest in sorted(set(run.spec().upload_digests())):
-            from gpl_dashboard.problems.tables.store import export_upload
-
             archive.writestr(f"uploads/{digest}", export_upload(digest))
 
 
@@ -93,8 +92,6 @@ def _extract(archive: zipfile.ZipFile, folder: Path) -> None:
             decode(content := _read(archive, name))
             write_atomically(file, content)
     for digest in spec.upload_digests():
-        from gpl_dashboard.problems.tables.store import import_upload
-
         if import_upload(_read(archive, f"uploads/{digest}")) != digest:
             raise ValueError("An upload is not the one that the run names.")
     result = catalogue.assemble(spec, StoredRecords(files), outcome.seconds)

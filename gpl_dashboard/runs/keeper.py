@@ -16,8 +16,6 @@ from gpl_dashboard.studies.machine import THREAD_VARIABLES
 TICK_SECONDS = 0.1
 # How long a run may wait for a spare that is busy warming up, before it gets a runner of its own.
 PATIENCE_SECONDS = 0.5
-# A run shorter than this hands its runner back before a new one could have warmed up.
-REPLACEMENT_SECONDS = 3.0
 START_UP_SECONDS = 1.5
 
 logger = logging.getLogger(__name__)
@@ -66,14 +64,13 @@ class Keeper(threading.Thread):
         if not all(map(queue.is_live, queue.entries())):
             with queue.editing():
                 pass  # Editing drops the runs whose runners have died.
-        if queue.locks.held(SPARE):
+        entries = queue.entries()
+        # A small run soon hands its runner back, and warming up another would only slow it down.
+        if queue.locks.held(SPARE) or any(entry.runner and entry.small for entry in entries):
             self._last_spare = now
-        if next_to_start(queue.entries(), queue.settings) is None:
+        if next_to_start(entries, queue.settings) is None:
             self._last_served = now
-        wanted = (
-            now - self._last_served > PATIENCE_SECONDS
-            or now - self._last_spare > REPLACEMENT_SECONDS
-        )
+        wanted = now - min(self._last_served, self._last_spare) > PATIENCE_SECONDS
         allowed = (
             now - self._last_start > START_UP_SECONDS
             and len(self._runners) <= queue.settings.max_runs

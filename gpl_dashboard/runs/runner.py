@@ -131,7 +131,7 @@ def main(root: str, keeper: str, settings: str) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     # Pages come first when the cores are busy.
     process = psutil.Process()
-    process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", min(process.nice() + 10, 19)))
+    process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", min(process.nice() + 5, 19)))
     try:
         work(Queue(Path(root), Settings.model_validate_json(settings)), keeper)
     except Exception:

@@ -196,9 +196,9 @@ def _register_transfers(server: flask.Flask, runs: Runs) -> None:
         return flask.send_file(file, as_attachment=True, download_name=name)
 
     @server.post(f"{links.prefix()}runs/import")
-    def import_run() -> tuple[dict[str, str], int]:
+    def import_run() -> dict[str, str]:
         flask.request.max_content_length = MAX_ARCHIVE_BYTES
         try:
-            return {"id": runs.import_run(flask.request.get_data())}, 200
+            return {"id": runs.import_run(flask.request.get_data())}
         except InputError as error:
-            return {"error": str(error)}, 400
+            return {"error": str(error)}

@@ -18,7 +18,7 @@ _HEADINGS = ("Run", "Study", "State", "Created", "Computing time", "Actions")
 def _words(value: Any) -> str:
     """A setting in brief. An uploaded table goes by its name."""
     if isinstance(value, dict):
-        return str(value.get("name", ""))
+        return _words(value.get("file") or value.get("name", ""))
     return ", ".join(map(_words, value)) if isinstance(value, list) else str(value)
 
 
