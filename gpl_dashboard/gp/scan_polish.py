@@ -20,9 +20,13 @@ from gpl_dashboard.gp.scan_surface import LOG_RATIOS, Peak, Surface
 # A gain in log likelihood that is not worth another factorisation.
 _TOLERANCE = 0.1
 _MOST_PEAKS, _MOST_STEPS = 3, 15
-# How far one step may go, in log length scale and log noise ratio.
-_REACH = np.array([0.3, 1.5])
-_PROBE, _TICKS = 0.01, 25
+# How far the first step may go, in log length scale and log noise ratio.
+_REACH = np.array([0.1, 1.0])
+# A step along each just to measure a slope.
+_PROBE = np.array([0.01, 0.25])
+# How far, in log length scale, the table's error in one place says anything about another.
+_NEAR = 0.15
+_TICKS = 25
 
 
 def polish(data: Data, surface: Surface) -> Model:
@@ -57,28 +61,33 @@ def _climb(data: Data, surface: Surface, peak: Peak) -> Model:
     model, error = model_at(place), errors[-1]
     slopes, curvature = misfit_derivatives(model)
     for _ in range(_MOST_STEPS):
-        recent = _error_terms(np.array(tried[-3:]) - place), np.array(errors[-3:]) - error
-        correction = np.linalg.lstsq(*recent, rcond=1e-2)[0]
+        offsets = np.array(tried) - place
+        near = abs(offsets[:, 0]) < _NEAR
+        terms, changes = _error_terms(offsets[near]), np.array(errors)[near] - error
+        correction = np.linalg.lstsq(terms, changes, rcond=1e-2)[0]
         proposal = _highest(predicted, surface, place, reach)
         if (predicted(proposal[:, None]) - predicted(place[:, None])).item() < _TOLERANCE:
-            if np.ptp(tried, axis=0)[0] >= _PROBE / 2:
+            # The table's slopes may be out: along the length scale always, and along the noise
+            # if its values are. Stop only once the places tried can show that.
+            doubtful = 2 if max(map(abs, errors)) > 3 * _TOLERANCE else 1
+            measured = (offsets[near] / _PROBE)[:, :doubtful]
+            if np.linalg.matrix_rank(measured, tol=0.4) == doubtful:
                 break
-            # One length scale alone cannot show an error in the interpolated slope.
-            proposal = place + np.array([_PROBE if place[0] < 0 else -_PROBE, 0])
+            axis = np.argmin(np.linalg.norm(measured, axis=0))
+            proposal = place + np.eye(2)[axis] * _PROBE * np.where(place < 0, 1, -1)
         trial = model_at(proposal)
         if trial.log_likelihood > model.log_likelihood:
             place, model, error = proposal, trial, errors[-1]
             slopes, curvature = misfit_derivatives(model)
+            reach = np.minimum(2 * reach, 3 * _REACH)
         else:
-            reach = _REACH * max(
-                np.max(abs(proposal - place) / _REACH) / 2, reach[0] / _REACH[0] / 4
-            )
+            reach = reach / 2
     return model
 
 
 def _error_terms(steps: Floats) -> Floats:
     """The interpolation's error varies mostly with the length scale, whose grid is coarse."""
-    along, across = steps[..., 0] / _REACH[0], steps[..., 1] / 20
+    along, across = steps[..., 0] / (2 * _NEAR), steps[..., 1] / 20
     return np.stack([along, across, 2 * along**2], axis=-1)
 
 

@@ -17,21 +17,29 @@ LOG_RATIOS = np.log(NOISE_RATIOS)
 _FINE_RATIOS = np.linspace(LOG_RATIOS[0], LOG_RATIOS[-1], 8 * len(LOG_RATIOS) - 7)
 # A true peak can top the interpolated one by about this share of its rise over one grid step.
 _UNDERSHOOT = 0.3
-# The spacing in log length scale where the likelihood changes slowly.
-_COARSE_STEP = 0.6
 
 
 def length_grid(points: Floats) -> Floats:
     """From too short to link neighbouring points, to so long that the kernel is a polynomial."""
     dim = points.shape[1]
     distances = cdist(points[:: 1 + len(points) // 256], points)
-    nearest = np.where(distances > 0, distances, 1).min(axis=1)
+    nearest = np.where(distances > 0, distances, math.sqrt(dim)).min(axis=1)
     shortest, spacing = np.log(np.maximum(np.quantile(nearest, [0.1, 0.5]) / [3, 1], 1e-4))
-    # With few inputs the kernel's spectrum falls steeply, so the likelihood has sharp peaks.
-    step, widest = np.clip(0.1 * dim, 0.2, 0.4), math.log(2 * math.sqrt(dim))
+    diagonal = math.log(dim) / 2
+    # Where each stretch of the grid ends, and its step. Peaks are narrow with few inputs, and once
+    # the kernel is nearly singular: each degree of polynomial that sinks below the noise makes one.
+    stretches = [
+        (spacing - 0.3, 0.4),
+        (spacing + 1.5, 0.2 if dim <= 2 else 0.3),
+        (diagonal - 0.3, 0.1 if dim <= 2 else 0.2),
+        (diagonal + 1, 0.2),
+        (diagonal + 2.5, 0.3),
+        (diagonal + 4.7, 0.6),
+    ]
     logs = [shortest]
-    while logs[-1] < widest + 4:
-        logs.append(logs[-1] + (step if spacing - step < logs[-1] < widest else _COARSE_STEP))
+    for end, step in stretches:
+        while logs[-1] < end:
+            logs.append(logs[-1] + step)
     return np.exp(logs)
 
 

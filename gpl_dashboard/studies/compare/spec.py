@@ -27,10 +27,11 @@ _EXAMPLES = (
         "Three instances of eight BBOB functions. Their values differ, but their structure tells "
         "which belong together.",
         {"problems": [f"bbob:{f}:1-3" for f in (1, 2, 3, 8, 13, 16, 21, 24)], "samples": [300]},
+        {"view": "structure"},
     ),
     Example(
         "paper",
-        "The four families",
+        "Paper: the four families",
         "Saleem, Gallagher and Wood's 44 problems in 2-D, with their tables and figures.",
         {"preset": "paper", "problems": list(_FAMILIES), "dim": 2},
     ),
@@ -39,11 +40,12 @@ _EXAMPLES = (
         "BBOB",
         "All 24 functions, five instances of each, in 5-D.",
         {"problems": ["bbob:1-24:1-5"], "dim": 5, "samples": [500]},
+        {"view": "structure"},
     ),
     *(
         Example(
             f"{name}-{dim}d",
-            f"{label}, {dim}-D",
+            f"Paper: {label}, {dim}-D",
             f"The paper's 11 steps, on {samples:,} samples.",
             {"preset": "paper", "problems": [name], "dim": dim},
         )
