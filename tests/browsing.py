@@ -17,7 +17,7 @@ from gpl_dashboard.studies.catalogue import spec_type
 from gpl_dashboard.web.links import study_link
 
 ROOT = Path(__file__).parent.parent
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 90
 
 
 def free_port():
@@ -63,7 +63,14 @@ def chromium():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=shutil.which("chromium"),
-            args=["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
+            # WebGL in software, and for nothing but the plots that need it.
+            args=[
+                "--use-angle=swiftshader",
+                "--enable-unsafe-swiftshader",
+                "--disable-gpu-compositing",
+                "--disable-gpu-rasterization",
+                "--disable-accelerated-2d-canvas",
+            ],
         )
 
 

@@ -11,7 +11,7 @@ from gpl_dashboard.problems.python_function import PythonFunction
 from gpl_dashboard.problems.tables.choice import TableChoice
 from gpl_dashboard.problems.tables.file import TableFile
 from gpl_dashboard.studies.settings import Setting, settings_of
-from gpl_dashboard.studies.spec import Spec
+from gpl_dashboard.studies.spec import Spec, SpecError
 
 TABLE_FIELDS = ("table", "tables")
 _FILE_ENDING = re.compile(r"\.[A-Za-z]{2,5}$")
@@ -45,6 +45,8 @@ def build_spec(kind: type[Spec], subjects: Sequence[Any], given: Mapping[str, An
         shared = _take_table_options(settings, kind, with_bounds=not problems)
         tables = [_table(s, shared) for s, table in zip(subjects, is_table, strict=True) if table]
         settings |= {"table": tables[0]} if kind.subject == "table" else {"tables": tables}
+    elif stray := settings.keys() & TableChoice.model_fields.keys() - kind.model_fields.keys():
+        raise SpecError(dict.fromkeys(stray, "This applies to tables, and none was given."))
     if problems:
         settings[kind.subject] = problems if kind.subject == "problems" else problems[0]
     return kind.build(settings)

@@ -37,6 +37,8 @@ class Example:
     title: str
     description: str
     settings: Mapping[str, Any]
+    # The view that it opens in, if not the default.
+    view: Mapping[str, Any] | None = None
 
 
 class SpecError(InputError):
@@ -96,11 +98,19 @@ class Spec(BaseModel):
         return spec
 
 
+def nothing_chosen(subject: str) -> str:
+    return f"Choose a {subject.removesuffix('s')} first."
+
+
 def _messages(error: ValidationError, subject: str) -> dict[str, str]:
     messages: dict[str, str] = {}
     for fault in error.errors():
         field = str(fault["loc"][0]) if fault["loc"] else subject
         text = fault["msg"].removeprefix("Value error, ").replace("Input should", "Must")
+        if fault["type"] == "missing" and field == subject:
+            text = nothing_chosen(subject)
+        elif fault["type"] == "extra_forbidden":
+            text = f"There is no setting named {fault['loc'][-1]!r}."
         messages.setdefault(field, text if text.endswith(".") else f"{text}.")
     return messages
 

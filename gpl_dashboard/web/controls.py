@@ -78,7 +78,7 @@ def _slider(slider: Slider, owner: str) -> Component:
         position = min(range(len(values)), key=lambda step: abs(values[step] - slider.value))
     return html.Div(
         [
-            html.Span([f"{slider.label}: ", html.B(labels[position])], className="control-label"),
+            html.Span(slider.label, className="control-label"),
             dmc.Slider(
                 id={"slider": slider.field, "owner": owner},
                 min=0,
@@ -89,6 +89,7 @@ def _slider(slider: Slider, owner: str) -> Component:
                 thumbLabel=slider.label,
                 size="sm",
             ),
+            html.B(labels[position]),
             dcc.Store(id={"steps": slider.field, "owner": owner}, data=values),
         ],
         className="control slider",

@@ -12,7 +12,7 @@ from gpl_dashboard.runs.service import Runs
 from gpl_dashboard.studies.catalogue import spec_type
 from gpl_dashboard.studies.local_input import TABLE_FIELDS
 from gpl_dashboard.studies.settings import settings_of
-from gpl_dashboard.studies.spec import Spec, SpecError
+from gpl_dashboard.studies.spec import Spec, SpecError, nothing_chosen
 from gpl_dashboard.web import fields, launch, table_editor
 
 
@@ -35,24 +35,27 @@ def layout(kind: type[Spec], values: Mapping[str, Any], *, folded: bool) -> Comp
     folded_settings = html.Details(
         [html.Summary("More settings"), html.Div(more, className="fields"), paper],
         id="more-settings",
-        className="more-settings",
         hidden=not more,
     )
     row = html.Div([*(fields.layout(setting, values) for setting in main), run], className="fields")
     tables = _tables(kind, values, folded=folded)
-    parts = [tables, row] if kind.subject == "table" else [row, tables]
+    folds = [folded_settings, launch.examples(kind, folded=folded or bool(values))]
+    if kind.subject == "table":
+        parts = [tables, row, html.Div(folds, className="folds")]
+    else:
+        parts = [row, html.Div([tables, *folds], className="folds")]
     stores = [
         dcc.Store(id="form"),
         dcc.Store(id="settled-form"),
         dcc.Store("study", data=kind.study),
     ]
-    return html.Section([*parts, folded_settings, *stores], className="card form")
+    return html.Section([*parts, *stores], className="card form")
 
 
 def _tables(kind: type[Spec], values: Mapping[str, Any], *, folded: bool) -> Component:
     error = html.P(id="table-error", className="field-error", role="alert")
     if not any(name in kind.model_fields for name in TABLE_FIELDS):
-        return html.Div([dcc.Store(id="table-choices", data=[]), error])
+        return html.Div([dcc.Store(id="table-choices", data=[]), error], hidden=True)
     multiple = "tables" in kind.model_fields
     chosen = [values["table"]] if "table" in values else values.get("tables", [])
     names = ", ".join(table["file"]["name"] for table in chosen)
@@ -64,7 +67,7 @@ def _tables(kind: type[Spec], values: Mapping[str, Any], *, folded: bool) -> Com
         ],
         open=not folded and (bool(chosen) or not multiple),
     )
-    return html.Div([editor, error], className="more-settings" if multiple else "table-settings")
+    return html.Div([editor, error], className="tables")
 
 
 def _given(kind: type[Spec], form: Mapping[str, Any]) -> dict[str, Any]:
@@ -85,7 +88,7 @@ def _validated(kind: type[Spec], form: Mapping[str, Any], *, insist: bool) -> Sp
         except SpecError as error:
             messages = error.messages
     elif insist:
-        messages = {kind.subject: f"Choose a {kind.subject.removesuffix('s')} first."}
+        messages = {kind.subject: nothing_chosen(kind.subject)}
     for setting in settings_of(kind):
         if setting.name not in TABLE_FIELDS:
             set_props(fields.field_id(setting), {"error": messages.get(setting.name)})

@@ -39,7 +39,7 @@ def layout(table: Table) -> list[Component]:
         id={"grid": table.key},
         rowData=data,
         columnDefs=columns,
-        getRowId="String(params.data.label)",
+        getRowId="'row ' + params.data.label",
         rowClassRules={"chosen": "params.data.chosen"},
         eventListeners={"cellClicked": select, "cellKeyDown": select} if table.selects else {},
         className="selectable" if table.selects else "",

@@ -1,5 +1,8 @@
 """Starting runs: from the form, or from an example."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from dash import ALL, Dash, Input, ctx, html, set_props
 from dash.development.base_component import Component
 
@@ -18,11 +21,22 @@ def example_id(study: str, key: str) -> dict[str, str]:
     return {"example": key, "study": study}
 
 
+def examples(kind: type[Spec], *, folded: bool) -> Component:
+    buttons = [
+        html.Button(
+            example.title, id=example_id(kind.study, example.key), title=example.description
+        )
+        for example in kind.examples
+    ]
+    row = html.Div(buttons, className="examples")
+    return html.Details([html.Summary("Run an example"), row], open=not folded)
+
+
 def message_area() -> Component:
     return html.Div(id="launch-message", role="alert")
 
 
-def start(runs: Runs, spec: Spec) -> None:
+def start(runs: Runs, spec: Spec, view: Mapping[str, Any] | None = None) -> None:
     """From within a callback, submit the run and go to its link, or say why it was refused."""
     message = None
     try:
@@ -30,7 +44,7 @@ def start(runs: Runs, spec: Spec) -> None:
     except InputError as error:
         message = html.P(str(error), className="note bad")
     else:
-        href = links.study_link(spec.study, spec.model_dump(mode="json"), run_id)
+        href = links.study_link(spec.study, spec.model_dump(mode="json"), run_id, view)
         set_props("goto", {"data": {"href": href, "attach": True}})
     set_props("launch-message", {"children": message})
 
@@ -40,4 +54,5 @@ def register(app: Dash, runs: Runs) -> None:
     def run_example(_: list[int | None]) -> None:
         if ctx.triggered_id and ctx.triggered[0]["value"]:
             study, key = ctx.triggered_id["study"], ctx.triggered_id["example"]
-            start(runs, spec_type(study).build(find_example(study, key).settings))
+            example = find_example(study, key)
+            start(runs, spec_type(study).build(example.settings), example.view)

@@ -14,8 +14,12 @@ _BLUES = [
     *("#e6f1fa", "#cfe4f5", "#a5cdee", "#74bdf0", "#56a6e0"),
     *("#2f8ace", "#1568a3", "#125a8e", "#0f4c78", "#0b3a5c"),
 ]
+_DARKS = [
+    *("#e2e6ed", "#c3cad4", "#a3adbb", "#7b8594", "#434b58"),
+    *("#353c48", "#262b34", "#1d2128", "#191c22", "#14171c"),
+]
 _THEME: Any = {
-    "colors": {"blue": _BLUES},
+    "colors": {"blue": _BLUES, "dark": _DARKS},
     "primaryShade": 6,
     "fontFamily": "var(--font)",
     "defaultRadius": 6,

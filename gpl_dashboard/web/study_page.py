@@ -33,17 +33,10 @@ def layout(runs: Runs, study: str, run_id: str | None, encoded: str | None) -> C
             raise InputError("Its run is not on this server, and it carries no settings.")
     except InputError as error:
         notes.append(html.P(f"This link cannot be opened. {error}", className="note bad"))
-    examples = [
-        html.Button(
-            example.title, id=launch.example_id(study, example.key), title=example.description
-        )
-        for example in kind.examples
-    ]
     page = html.Div(
         [
             html.Div([html.H1(study.title()), html.P(kind.question)], className="page-title"),
             form.layout(kind, settings, folded=status is not None),
-            html.Div(["Run an example:", *examples], className="examples"),
             launch.message_area(),
             html.Div(notes, role="alert"),
         ]
