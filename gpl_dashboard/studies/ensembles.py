@@ -15,7 +15,8 @@ class Measure:
 MEASURES = {
     "resolved_nodes": Measure(
         "Resolved optima",
-        "Optima at least as deep as the fit's resolution. This is the count to trust.",
+        "Optima at least as deep as the fit's resolution, and always the best one. "
+        "This is the count to trust.",
         SIZE,
     ),
     **{key: Measure(each.label, each.definition, each.group) for key, each in METRICS.items()},

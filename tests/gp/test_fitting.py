@@ -111,9 +111,18 @@ def test_known_noise_is_a_lower_bound_and_is_not_counted_as_error():
     model = fit(data, "rbf")
     told = refine(model.on(Data(data.points, data.values, known_noise=0.04)))
     true_error = math.sqrt(unexplained(model, smooth)) * smooth(data.points).std()
-    assert resolution(model) == pytest.approx(4 * 0.2, rel=0.15)
-    assert resolution(model, noisy=True) == pytest.approx(4 * true_error, rel=0.5)
+    assert resolution(model) > 4 * 0.2
+    assert 4 * true_error < resolution(model, noisy=True) < 10 * true_error
     assert resolution(told) < resolution(model) / 2
+
+
+def test_resolution_is_four_errors_for_a_good_model_and_more_for_a_poor_one():
+    def multiple(function):
+        model = fit(sampled(function, 60), "matern52")
+        return resolution(model) / np.sqrt(np.mean(model.leave_one_out[0] ** 2))
+
+    assert 4 < multiple(smooth) < 5
+    assert multiple(lambda points: np.sin(40 * points).prod(axis=1) ** 5) > 10
 
 
 def test_the_papers_tuning_is_seeded_and_uses_its_kernels_and_every_point():

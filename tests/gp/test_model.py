@@ -9,7 +9,6 @@ from gpl_dashboard.gp.catalogue import KERNELS
 from gpl_dashboard.gp.elementary import cosine_of_turns, decay
 from gpl_dashboard.gp.kernels import Kernel
 from gpl_dashboard.gp.model import Data, Model, standardise
-from gpl_dashboard.gp.resolution import resolution
 
 LENGTHS = np.array([0.3, 0.5, 1.1])
 RNG = np.random.default_rng(0)
@@ -72,7 +71,6 @@ def test_leave_one_out_is_what_leaving_one_out_gives():
         assert error == pytest.approx(centred[row] - gains @ centred[rest])
         left = matrix[row, row] - gains @ matrix[row, rest]
         assert deviation == pytest.approx(model.amplitude * np.sqrt(left))
-    assert resolution(model) == pytest.approx(4 * np.sqrt(np.mean(model.leave_one_out[0] ** 2)))
 
 
 def test_a_record_gives_the_model_back():

@@ -9,7 +9,7 @@ from gpl_dashboard.figures.uncertainty import marks
 from gpl_dashboard.figures.uncertainty.focus import Focus
 from gpl_dashboard.studies.uncertainty import tables
 from gpl_dashboard.studies.uncertainty.places import NEARBY, optimum_chances
-from gpl_dashboard.studies.uncertainty.tasks import counts_at
+from gpl_dashboard.studies.uncertainty.tasks import counts_at, resolved_points
 
 
 def panels(focus: Focus) -> list[Panel]:
@@ -28,19 +28,12 @@ def _by_depth(focus: Focus) -> Plot:
     ladder = truth["ladder"]
     low, middle, high = np.percentile(fit.record["depth_counts"], [5, 50, 95], axis=0)
     true_counts = counts_at(truth["depths"], ladder)
-    most = max(high.max(), true_counts.max(), 1)
-    # A log axis has no 0, so empty counts are drawn below its foot.
+    most = max(high.max(), true_counts.max())
     foot, head = (0.7, 1.5 * most) if most > 200 else (0, 1.08 * most)
     edge = float(np.clip(fit.resolution, ladder[0], ladder[-1]))
     traces = [
         marks.band([ladder[0], edge], [foot] * 2, [head] * 2, "Unresolved", theme.GREY),
-        marks.band(
-            ladder,
-            np.maximum(low, foot / 2),
-            np.maximum(high, foot / 2),
-            "5th to 95th percentile",
-            marks.REALISATION,
-        ),
+        marks.band(ladder, low, high, "5th to 95th percentile", marks.REALISATION),
         marks.line(ladder, middle, "Median realisation", marks.REALISATION),
         marks.line(ladder, true_counts, "Truth", marks.TRUTH, dash="dash"),
     ]
@@ -68,7 +61,7 @@ def _map(focus: Focus) -> Plot:
     )
     chances = optimum_chances([points[:, axes] for points in fit.optima()])
     ticks = frame.to_inputs(np.linspace(np.zeros(subject.dim), 1, len(chances))).T[axes]
-    true_places = frame.to_inputs(network.points[network.depths >= fit.resolution][:500]).T[axes]
+    true_places = frame.to_inputs(resolved_points(network, fit.resolution)).T[axes]
     share = "Share of realisations"
     if subject.dim == 1:
         ground = marks.line(ticks[0], chances, share, marks.REALISATION) | {"fill": "tozeroy"}

@@ -34,8 +34,11 @@ def headline(fit: Fit) -> str:
     depth, samples = rounded(fit.resolution), f"{fit.samples:,} samples"
     if not fit.resolution:
         return f"All {samples} have the same value, so they show one plateau and nothing more."
-    if not middle:
-        return f"No optimum can be seen with {samples}: it would have to be deeper than {depth}."
+    if fit.blind:
+        return (
+            f"The optima cannot be counted with {samples}: the model's error would hide any "
+            f"shallower than {depth}, which is more than the values' range."
+        )
     spread = f" ({low:,}–{high:,})" if low < high else ""
     count = f"About {middle:,} {'optimum' if middle == 1 else 'optima'}{spread}"
     return f"{count} deeper than {depth}; shallower ones cannot be seen with {samples}."
@@ -43,9 +46,12 @@ def headline(fit: Fit) -> str:
 
 def _against_truth(subject: Subject, fit: Fit) -> str:
     held, fits = sum(each.holds for each in subject.fits), len(subject.fits)
+    found = subject.truth["metrics"]["nodes"]
+    if fit.blind:
+        return f"Descents on the function itself found {found:,}."
     return (
-        f"The function itself has {fit.true_count:,} that deep, of "
-        f"{subject.truth['metrics']['nodes']:,} found. The interval held the true count in "
+        f"The function itself has {fit.true_count:,} that deep, of {found:,} found. "
+        f"The interval held the true count in "
         f"{held:,} of {fits:,} {'fit' if fits == 1 else 'fits'}."
     )
 

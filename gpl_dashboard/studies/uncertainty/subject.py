@@ -37,6 +37,11 @@ class Fit:
         return self.record["resolution"]
 
     @property
+    def blind(self) -> bool:
+        """Whether nothing is resolved but the fact that some optimum is the best."""
+        return bool(self.resolution >= np.ptp(self.record["costs"]))
+
+    @property
     def true_count(self) -> int:
         return self.record["true_resolved_nodes"]
 

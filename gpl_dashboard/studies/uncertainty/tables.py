@@ -10,7 +10,8 @@ from gpl_dashboard.studies.uncertainty.subject import Fit, Subject, split_varian
 
 HELP = {
     "kernel": "The kernel that was chosen; in a summary, the one chosen most often.",
-    "resolution": "Four times the leave-one-out RMSE. Shallower optima are lost in the model's error.",
+    "resolution": "Shallower optima are lost in the model's error. It is four times the "
+    "leave-one-out RMSE for a good model, and a larger multiple for a poor one.",
     "resolved": "The median count of optima at least as deep as the resolution, over realisations.",
     "low": "The 5th percentile over realisations.",
     "high": "The 95th percentile over realisations.",

@@ -12,7 +12,7 @@ from gpl_dashboard.gp.resolution import resolution
 from gpl_dashboard.lon.depth import GRID_SIDES
 from gpl_dashboard.lon.descent import costs_at
 from gpl_dashboard.lon.metrics import measure
-from gpl_dashboard.lon.network import Rules
+from gpl_dashboard.lon.network import Network, Rules
 from gpl_dashboard.lon.spline import Spline
 from gpl_dashboard.problems.problem import Problem
 from gpl_dashboard.problems.sampling import design, evaluate
@@ -33,8 +33,12 @@ KEPT_NETWORKS = 10
 
 
 def counts_at(depths: Floats, least: Floats | float) -> Ints:
-    """How many of `depths`, which come deepest first, are at least this deep."""
-    return np.searchsorted(-depths, -np.asarray(least), side="right")
+    """How many of `depths`, which come deepest first, are at least this deep. The best always is."""
+    return np.maximum(np.searchsorted(-depths, -np.asarray(least), side="right"), 1)
+
+
+def resolved_points(network: Network, least: float) -> Floats:
+    return network.points[(network.depths >= least) | network.is_global][:_MOST_MAPPED_OPTIMA]
 
 
 def slice_points(through: Floats, axis: int, count: int) -> Floats:
@@ -107,7 +111,7 @@ def fit_and_draw(
         network, depths = landscape.network, landscape.depths
         measured.append({"resolved_nodes": int(counts_at(depths, least)), **measure(network)})
         counts.append(counts_at(depths, truth["ladder"]))
-        optima.append(network.points[network.depths >= least][:_MOST_MAPPED_OPTIMA])
+        optima.append(resolved_points(network, least))
         unconverged += network.unconverged
         truncated += network.truncated
         if keep_networks and len(kept) <= KEPT_NETWORKS:
