@@ -63,7 +63,7 @@ class NetworkRuleSettings(Spec):
     @field_validator("node_limit")
     @classmethod
     def _within_reach(cls, limit: int | None, info: ValidationInfo) -> int | None:
-        if (limit or 0) * info.data.get("escapes", 0) > _MOST_MOVES:
+        if (limit or 0) * (info.data.get("escapes") or 0) > _MOST_MOVES:
             raise ValueError(f"The node limit times the escapes must be at most {_MOST_MOVES:,}.")
         return limit
 
