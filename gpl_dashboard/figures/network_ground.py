@@ -38,20 +38,35 @@ class Shading:
 
     def ticks(self, frame: Frame) -> dict[str, Any]:
         """Labels in the user's values, for a colour bar or an axis of shades."""
-        shades = shares = np.linspace(0, 1, 6)
+        shades = shares = np.linspace(0, 1, 201)
         if self.squeeze:
             shares = np.expm1(shades * np.log1p(self.squeeze)) / self.squeeze
         values = frame.to_values(self.lowest + self.span * shares)
-        values = np.where(np.abs(values) < 1e-4 * np.abs(np.diff(values)).min(), 0, values)
-        for digits in range(3, 17):
-            labels = [f"{value:.{digits}g}" for value in values]
-            if len(set(labels)) == len(labels):
-                break
-        title = {"text": theme.plain(frame.value_name)}
-        return {"tickvals": shades, "ticktext": labels, "title": title}
+        # Each tick moves to a round number nearby.
+        gaps = np.abs(values[40::40] - values[:-40:40])
+        units = 10 ** np.floor(np.log10(np.where(gaps > 0, gaps, 1)))
+        marked = np.unique(np.rint(values[20::40] / units) * units + 0.0)
+        if not self.squeeze:
+            unit = units.min() * min(
+                m for m in (1, 2, 5, 10) if m >= 0.8 * gaps.min() / units.min()
+            )
+            marked = unit * np.unique(np.rint(values / unit)) + 0.0
+        marked = marked[(marked >= values.min()) & (marked <= values.max())]
+        order = np.argsort(values)
+        return {
+            "tickvals": np.interp(marked, values[order], shades[order]),
+            "ticktext": [
+                f"{value:,.12g}" if 1e-4 < abs(value) < 1e7 else _brief(value) for value in marked
+            ],
+            "title": {"text": theme.plain(frame.value_name)},
+        }
 
     def colour_bar(self, frame: Frame) -> dict[str, Any]:
         return self.ticks(frame) | {"thickness": 10, "outlinewidth": 0}
+
+
+def _brief(value: float) -> str:
+    return np.format_float_scientific(value, 13, trim="-", exp_digits=1) if value else "0"
 
 
 def compact(numbers: Floats) -> np.ndarray:

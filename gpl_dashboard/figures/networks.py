@@ -128,9 +128,9 @@ def funnel_plot(
     shading = Shading.of(network.costs)
     heights = shading.shades(network.costs) if shading.squeeze else frame.to_values(network.costs)
     places = np.column_stack([_side_by_side(network.points, funnels), heights])
-    # Red is kept for global optima, and grey for all the lesser funnels.
+    # Red is kept for global optima, and neighbouring strips are two apart in the palette.
     palette = np.array([c for c in theme.CATEGORIES if c != theme.GLOBAL_OPTIMUM])
-    colours = palette[np.minimum(funnels, len(palette) - 1)]
+    colours = palette[funnels % len(palette)]
     value_axis: dict[str, Any] = {"title": {"text": theme.plain(frame.value_name)}}
     if shading.squeeze:
         value_axis = shading.ticks(frame)
@@ -141,8 +141,8 @@ def funnel_plot(
     return Plot(
         key,
         title,
-        "Better is lower, and only moves that do not worsen are drawn. Optima share a colour if "
-        "their likeliest such moves end at the same sink." + shown.omissions,
+        "Better is lower, and only moves that do not worsen are drawn. Each cluster of one colour "
+        "holds the optima whose likeliest such moves end at one sink." + shown.omissions,
         [*edge_traces(shown, places, False), *node_traces(shown, places, False, colours)],
         {"xaxis": spread_axis | {"showgrid": False}, "yaxis": value_axis, "legend": LEGEND},
         selects=clicks,

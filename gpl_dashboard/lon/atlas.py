@@ -19,8 +19,8 @@ from gpl_dashboard.lon.restarts import (
 )
 
 _WALL = 1e-5
-# Every mark gets the first turns. Only the best few, if still sliding, are followed further.
-_TURNS_FOR_ALL, _TURNS, _FOLLOWED = 8, 40, 32
+# Every mark gets the first turns. The best few from the starts, if still sliding, get the rest.
+_TURNS_FOR_ALL, _TURNS, _FOLLOWED = 8, 30, 32
 
 
 class Atlas:
@@ -38,8 +38,8 @@ class Atlas:
         # A typical difference in cost, which neither towering walls nor a pole can inflate.
         self.spread = float(costs[len(costs) // 2] - costs[len(costs) // 20]) if len(costs) else 0.0
 
-    def file(self, descents: Descents, room: int | None = None) -> Ints:
-        """Each descent's mark, or -1. No more than `room` new places, the best, are looked into."""
+    def file(self, descents: Descents, limit: float = np.inf) -> Ints:
+        """Each descent's mark, or -1. New places, best first, are taken up to `limit` groups."""
         known = len(self.groups)
         defined = np.flatnonzero(np.isfinite(descents.costs))
         points = np.concatenate([self.marks.points, descents.points[defined]])
@@ -50,23 +50,20 @@ class Atlas:
         mark_of = np.full(len(points), -1)
         mark_of[:known] = np.arange(known)
         # Many places may prove to be one node, so they are taken in lots for as long as room lasts.
-        most = len(points) + known if room is None else len(self.heads()) + room
-        while len(new) and (left := most - len(self.heads())) > 0:
-            lot, new = np.split(new, [max(left, len(self.groups) // 4, 100)])
+        while len(new) and (room := limit - len(np.unique(self.groups))) > 0:
+            lot, new = np.split(new, [int(min(len(new), max(room, len(self.groups) / 4, 100)))])
             mark_of[lot] = len(self.groups) + np.arange(len(lot))
             self.groups = np.append(self.groups, mark_of[lot])
             self.marks.extend(Marks.at(points[lot], costs[lot]))
-            self._settle(mark_of[lot])
-            if room is not None:
-                most -= int((self.marks.kinds[self.groups[mark_of[lot]]] == STALLED).sum())
+            self._settle(mark_of[lot], _TURNS if limit == np.inf else _TURNS_FOR_ALL)
         self.full |= bool(len(new))
         filed = np.full(len(descents.costs), -1)
         filed[defined] = mark_of[followed[known:]]
         return filed
 
-    def _settle(self, new: Ints) -> None:
+    def _settle(self, new: Ints, turns: int) -> None:
         marks = self.marks
-        for turn in range(_TURNS):
+        for turn in range(turns):
             chosen = new[(self.groups[new] == new) & marks.undecided[new]]
             if turn >= _TURNS_FOR_ALL:
                 chosen = chosen[np.argsort(marks.costs[chosen])[:_FOLLOWED]]

@@ -10,7 +10,8 @@ from gpl_dashboard.lon.descent import costs_at, descend
 from gpl_dashboard.lon.grouping import neighbours
 
 _NEIGHBOURS, _BENDS = 6, 24
-_SHARES = np.linspace(0, 1, 25)[1:-1]
+# Dense at the start of a path, so as not to step over the rim of a small basin.
+_SHARES = np.linspace(0, 1, 34)[1:-1] ** 2
 _RAY = np.geomspace(0.004, 1, 48)
 _PATHS_AT_ONCE = 2048
 

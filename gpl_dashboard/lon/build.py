@@ -19,11 +19,16 @@ def find_optima(function: BatchFunction, starts: Floats, rules: Rules = DEFAULT_
 
 
 def build_network(
-    function: BatchFunction, starts: Floats, rules: Rules = DEFAULT_RULES, seed: int = 0
+    function: BatchFunction,
+    starts: Floats,
+    rules: Rules = DEFAULT_RULES,
+    seed: int = 0,
+    grid: Floats | None = None,
 ) -> Network:
+    """In 1-D and 2-D, `grid` may give the costs that depths are read from, to save tabulating."""
     descents = descend(function, starts, rules.sizes(starts))
     atlas = Atlas(function, starts.shape[1])
-    return connect(atlas, descents, atlas.file(descents), rules, seed)[0]
+    return connect(atlas, descents, atlas.file(descents), rules, seed, grid)[0]
 
 
 def connect(
@@ -39,14 +44,14 @@ def connect(
     optima, node_of = atlas.optima(filed)
     step = rules.step or default_step(optima.points, rules.edge_rule)
     tries = tries_per_node(rules, len(optima), optima.dim)
+    sketched = tries < tries_per_node(rules, 1, optima.dim)
     origins, arrivals = np.empty((2, 0), dtype=np.int64)
     while len(waiting := np.setdiff1d(np.arange(len(optima)), node_of[origins[::tries]])):
         nodes, a_mark = np.unique(node_of, return_index=True)
         origins = np.append(origins, np.repeat(a_mark[nodes >= 0][waiting], tries))
         ends = leave(atlas.function, optima.points[waiting], rules, step, tries, random)
         known = len(atlas.groups)
-        room = max(0, rules.most_nodes(optima.dim) - len(optima))
-        arrivals = np.append(arrivals, atlas.file(ends, room))
+        arrivals = np.append(arrivals, atlas.file(ends, rules.most_nodes(optima.dim)))
         if len(atlas.groups) > known:
             optima, node_of = atlas.optima(filed)
 
@@ -67,7 +72,7 @@ def connect(
         undefined=undefined,
         escapes=tries,
         lost=float(1 - arrived.mean()),
-        truncated=atlas.full and bool(arrived.mean() < 0.99),
+        truncated=sketched or (atlas.full and bool(arrived.mean() < 0.99)),
         best_confirmed=atlas.best_confirmed,
     )
     return network, node_of

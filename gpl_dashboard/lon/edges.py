@@ -9,6 +9,7 @@ from gpl_dashboard.lon.descent import Descents, descend, mirror
 from gpl_dashboard.lon.network import Rules
 
 _LONE_STEP = 0.1
+_SKETCH = 10
 
 
 def default_step(points: Floats, edge_rule: str) -> float:
@@ -22,9 +23,8 @@ def default_step(points: Floats, edge_rule: str) -> float:
 
 
 def tries_per_node(rules: Rules, nodes: int, dim: int) -> int:
-    """Past the node limit, nodes share the work that the limit allows."""
-    shared = rules.escapes * rules.most_nodes(dim) // nodes
-    tries = min(rules.escapes, max(shared, 10))
+    """A network that is past the node limit from the outset gets only a sketch of its edges."""
+    tries = rules.escapes if nodes <= rules.most_nodes(dim) else min(rules.escapes, _SKETCH)
     return min(tries, 2**dim) if rules.edge_rule == "pivot" else tries
 
 

@@ -7,7 +7,7 @@ from gpl_dashboard.lon.descent import costs_at
 from gpl_dashboard.lon.grouping import join, levels, neighbours
 from gpl_dashboard.lon.restarts import MERGE_RADIUS, PLATEAU_GRAIN, STALLED, Marks, descend_finely
 
-_NEIGHBOURS = 6
+_NEIGHBOURS, _PATHS = 6, 2
 
 
 def drain(function: BatchFunction, marks: Marks, groups: Ints, stalled: Ints) -> Ints:
@@ -40,20 +40,24 @@ def join_plateaus(function: BatchFunction, marks: Marks, groups: Ints, new: Ints
     flat = flat[np.lexsort(marks.points[flat].T)]
     tried = np.empty(0, dtype=np.int64)
     # Thinning the marks lets each pass bridge wider gaps than the last.
-    for thinning in (1, 1, 4, 16, 64, 256, len(flat)):
+    for thinning in (1, 1, 1, 4, 16, 64, 256, len(flat)):
         _, one_each = np.unique(groups[flat], return_index=True)
         if len(one_each) == ranks.max() + 1:
             break
         pool = np.union1d(flat[::thinning], flat[one_each])
-        count = 2 if len(one_each) > len(flat) / 2 > 100 else 2 * _NEIGHBOURS
         asking = pool[np.isin(groups[pool], groups[new])]
-        first, second = neighbours(places, asking, pool, count)
+        first, second = neighbours(places, asking, pool, 2 * _NEIGHBOURS)
         apart = (groups[first] != groups[second]) & (ranks[first] == ranks[second])
         apart &= ~np.isin(first * len(groups) + second, tried)
         first, second = first[apart], second[apart]
         low, high = np.sort([groups[first], groups[second]], axis=0)
         _, closest = np.unique(low * len(groups) + high, return_index=True)
-        first, second = first[closest], second[closest]
+        first, second = first[np.sort(closest)], second[np.sort(closest)]
+        # Paths are costly to follow, so each group tries only its shortest few in a pass.
+        by_group = np.argsort(groups[first], kind="stable")
+        asked = groups[first][by_group]
+        few = by_group[np.arange(len(asked)) - np.searchsorted(asked, asked) < _PATHS]
+        first, second = first[few], second[few]
         tried = np.concatenate([tried, first * len(groups) + second, second * len(groups) + first])
         level = _level_between(function, marks, first, second)
         groups = join(groups, first[level], second[level], marks.costs)

@@ -82,7 +82,7 @@ class Network(Nodes):
     # Descents tried from each node, and the share of them that ended at no node.
     escapes: int = 0
     lost: float = 0.0
-    # Whether the node limit cut off more than one move in a hundred.
+    # Whether the node limit cut the moves tried, or cut off more than one in a hundred.
     truncated: bool = False
     # False if even the best point found did not hold up as an optimum.
     best_confirmed: bool = True

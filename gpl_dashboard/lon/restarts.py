@@ -89,11 +89,13 @@ def restart(function: BatchFunction, marks: Marks, chosen: Ints, turn: int, spre
     sizes = np.maximum(nudges, np.linalg.norm(strides, axis=1) / 2)[:, None] * np.sign(direction)
     ends = descend_finely(function, mirror(starts + 2 * strides), sizes)
 
-    better = ends.costs < costs
+    moved = np.linalg.norm(ends.points - points, axis=1)
+    # A simplex may hop into the next basin. That takes a real gain, and a mark that has not held.
+    leaves = (ends.costs < costs - marks.slack[chosen]) & (marks.holds[chosen] == 0)
+    better = np.where(moved > 2 * MERGE_RADIUS, leaves, ends.costs < costs)
     marks.points[chosen[better]] = ends.points[better]
     marks.costs[chosen[better]] = ends.costs[better]
     slack = slack_at(function, marks.points[chosen], marks.costs[chosen], spread)
-    moved = np.linalg.norm(ends.points - points, axis=1)
     returned = moved < nudges / 50
     level = (np.abs(ends.costs - costs) <= slack) & (nudges == MERGE_RADIUS)
     held = (returned & ends.converged) | level
@@ -102,6 +104,8 @@ def restart(function: BatchFunction, marks: Marks, chosen: Ints, turn: int, spre
 
     marks.slack[chosen] = slack
     marks.strides[chosen] = np.where(sliding[:, None], ends.points - points, 0)
-    marks.returns[chosen] = np.where(held & returned, marks.returns[chosen] + 1, 0)
-    marks.holds[chosen] = np.where(held, marks.holds[chosen] + 1, 0)
+    # A return to the very spot is too unlikely by chance to need as much repeating.
+    credit = 1 + (moved < nudges / 1000)
+    marks.returns[chosen] = np.where(held & returned, marks.returns[chosen] + credit, 0)
+    marks.holds[chosen] = np.where(held, marks.holds[chosen] + credit, 0)
     marks.misses[chosen] += ~(held | better | overshot)

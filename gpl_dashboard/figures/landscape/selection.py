@@ -3,8 +3,8 @@
 from functools import partial
 
 import numpy as np
-import pandas as pd
 
+from gpl_dashboard.arrays import Bools, Floats, Ints
 from gpl_dashboard.figures import theme
 from gpl_dashboard.figures.landscape.view import LandscapeView
 from gpl_dashboard.figures.network_ground import Shading, Trace, contour, curve, input_axis
@@ -13,7 +13,7 @@ from gpl_dashboard.figures.panels import Choice, Fact, Facts, Panel, Plot, Tab, 
 from gpl_dashboard.studies.landscape.result import LandscapeResult
 from gpl_dashboard.studies.networks import OPTIMA_HELP, Frame, optima_table
 
-_MOST_ROWS, _MOST_CHOICES = 2000, 100
+_MOST_ROWS, _MOST_CHOICES, _MOST_EDGES = 1000, 100, 8
 
 
 def details(result: LandscapeResult, view: LandscapeView) -> Facts:
@@ -31,20 +31,28 @@ def details(result: LandscapeResult, view: LandscapeView) -> Facts:
         Fact("Kind", ", ".join(kinds)),
         Fact(depth, f"{frame.depths(network)[node]:.4g}", OPTIMA_HELP["depth"]),
         Fact("Basin", f"{100 * network.basins[node]:.3g}%", OPTIMA_HELP["basin"]),
-        Fact(
-            "Edges in, out",
-            f"{(moves & (network.targets == node)).sum()}, {(moves & leaving).sum()}",
-            "Other optima that lead here, and that this one leads to.",
-        ),
+        *(Fact(name, f"{x:.6g}") for name, x in place),
         Fact(
             "Chance of staying",
             f"{network.weights[leaving & ~moves].sum():.0%}",
             "The share of moves from this optimum that come back to it.",
         ),
-        *(Fact(name, f"{x:.6g}") for name, x in place),
+        _edges("out", "to", network.targets, network.weights, moves & leaving),
+        _edges("in", "from", network.sources, network.weights, moves & (network.targets == node)),
     ]
     title = "The best optimum (click another)" if view.optimum is None else f"Optimum {node + 1}"
     return Facts(title, facts, width="third")
+
+
+def _edges(way: str, word: str, ends: Ints, weights: Floats, chosen: Bools) -> Fact:
+    order = np.argsort(-weights[chosen], kind="stable")
+    listed = [
+        f"{weight:.0%} {word} {end + 1}".replace(" ", "\N{NO-BREAK SPACE}")
+        for end, weight in zip(ends[chosen][order], weights[chosen][order], strict=True)
+    ]
+    text = ", ".join(listed[:_MOST_EDGES]) + (", …" if len(listed) > _MOST_EDGES else "")
+    meaning = "Each move's probability, and the optimum at its other end, likeliest first."
+    return Fact(f"Edges {way} ({len(listed)})", text or "none", meaning)
 
 
 def optima(result: LandscapeResult, view: LandscapeView) -> Table:
@@ -61,33 +69,9 @@ def optima(result: LandscapeResult, view: LandscapeView) -> Table:
         "Optima",
         reading,
         rows[listed],
-        width="two-thirds",
         help=OPTIMA_HELP,
         selects="optimum",
         selected=view.optimum,
-    )
-
-
-def moves(result: LandscapeResult, view: LandscapeView) -> Table:
-    network, node = result.network, view.optimum or 0
-    leaving = network.sources == node
-    own = np.flatnonzero(leaving | (network.targets == node))
-    others = np.where(leaving[own], network.targets[own], network.sources[own])
-    halves = pd.DataFrame(
-        {
-            "to": np.where(leaving[own], network.weights[own], 0),
-            "from": np.where(network.targets[own] == node, network.weights[own], 0),
-        }
-    )
-    rows = halves.groupby(others).sum().sort_values(["to", "from"], ascending=False)
-    rows.insert(0, "optimum", rows.index + 1)
-    return Table(
-        "moves",
-        f"Edges of optimum {node + 1}",
-        "The probability of a move to each neighbour, and of one back from it.",
-        rows,
-        width="third",
-        selects="optimum",
     )
 
 

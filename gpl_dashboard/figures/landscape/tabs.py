@@ -43,7 +43,6 @@ def _network(result: LandscapeResult, view: LandscapeView) -> list[Panel]:
         replace(maps.network_map(result, view), width="two-thirds", height=620),
         selection.details(result, view),
         selection.optima(result, view),
-        selection.moves(result, view),
     ]
 
 

@@ -73,7 +73,7 @@ class LandscapeResult(Result[LandscapeSpec]):
         return wording.summary(self.problem, self.network, self.metrics, self.record["complete"])
 
     def warnings(self) -> list[str]:
-        return wording.warnings(self.network, self.spec.rules(), self.record["spike"])
+        return wording.warnings(self.network, self.record["spike"])
 
     def tables(self) -> dict[str, pd.DataFrame]:
         metrics = pd.DataFrame(

@@ -30,9 +30,9 @@ class LandscapeSpec(NetworkRuleSettings, FunctionSpec):
         ),
         Example(
             "paper",
-            "How many starts are enough?",
-            "Karatas, Goodfellow and Fieldsend's Figs. 2 and 3, for Levy's function.",
-            {"problem": "levy", "preset": "paper"},
+            "Paper: how many starts are enough?",
+            "Karatas, Goodfellow and Fieldsend's Figs. 2 and 3, for Levy's function, with 10 repeats.",
+            {"problem": "levy", "preset": "paper", "repeats": 10},
         ),
         Example(
             "gallagher",

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from math import isnan
 
+import numpy as np
+
 from gpl_dashboard.lon.coverage import unseen_optima
-from gpl_dashboard.lon.network import Network, Rules
+from gpl_dashboard.lon.network import Network
 from gpl_dashboard.problems.problem import Problem
 from gpl_dashboard.problems.sampling import describe_point
 
@@ -17,18 +19,14 @@ def summary(
     problem: Problem, network: Network, metrics: Mapping[str, float], complete: bool
 ) -> list[str]:
     kind = ("maximum", "maxima") if problem.maximise else ("minimum", "minima")
-    sentences = [
-        f"{problem.label} in {network.dim}-D: {_census(network, kind, complete)}.",
-        _best(problem, network),
-        _coverage(network, complete),
-    ]
+    structure = _coverage(network, complete)
     if len(network) > 1 and not isnan(metrics["funnels"]):
-        sentences.insert(
-            2,
-            f"They form {_counted(metrics['funnels'], 'funnel', 'funnels')}, and "
-            f"{metrics['global_funnel_share']:.0%} of them have a path to the best that never worsens.",
+        structure += (
+            f" They form {_counted(metrics['funnels'], 'funnel', 'funnels')}, and "
+            f"{metrics['global_funnel_share']:.0%} of them lead to the best without worsening."
         )
-    return sentences
+    census = _census(network, kind, complete)
+    return [f"{problem.label} in {network.dim}-D: {census}.", _best(problem, network), structure]
 
 
 def _census(network: Network, kind: tuple[str, str], complete: bool) -> str:
@@ -36,12 +34,17 @@ def _census(network: Network, kind: tuple[str, str], complete: bool) -> str:
     shelves = network.plateau & (network.depths == 0) & ~network.is_global
     proper = ~shelves
     found = _counted(proper.sum(), *kind)
-    census = f"{found} found" if complete else f"at least {found}"
+    # One long plateau can be found in pieces, so then the count is not even a lower bound.
+    pieces = len(np.unique(network.costs[network.plateau & proper])) < network.plateau[proper].sum()
+    census = f"{found} found" if complete else f"{'roughly' if pieces else 'at least'} {found}"
     parts = []
     if boundary := network.on_boundary[proper].sum():
-        parts.append(f"{proper.sum() - boundary:,} interior and {boundary:,} on the boundary")
+        interior = proper.sum() - boundary
+        split = f"{interior:,} interior and {boundary:,} " if interior else ""
+        parts.append(f"{split}on the boundary")
     if plateaus := network.plateau[proper].sum():
-        parts.append(_counted(plateaus, "is a plateau", "are plateaus"))
+        alone = proper.sum() == 1
+        parts.append("a plateau" if alone else _counted(plateaus, "is a plateau", "are plateaus"))
     if parts:
         census += f" ({'; '.join(parts)})"
     if shelves.any():
@@ -67,11 +70,11 @@ def _best(problem: Problem, network: Network) -> str:
 
 def _coverage(network: Network, complete: bool) -> str:
     if complete and network.dim <= 2:
-        return "A search of a fine grid shows no others."
+        return "A search of a fine grid shows no other optima."
     if complete:
-        return "Each was reached more than once, so any others have small basins."
+        return "Each optimum was reached more than once, so any others have small basins."
     if network.unseen < 0.001:
-        return "There may be more, with basins too small for these starts."
+        return "There may be more optima, with basins too small for these starts."
     more = unseen_optima(network) - (network.hits == 0).sum()
     estimate = f", which suggests at least {float(f'{more:.2g}'):,.0f} more" if more >= 2 else ""
     return (
@@ -80,7 +83,7 @@ def _coverage(network: Network, complete: bool) -> str:
     )
 
 
-def warnings(network: Network, rules: Rules, spike: bool) -> list[str]:
+def warnings(network: Network, spike: bool) -> list[str]:
     found = []
     starts = f"of {network.starts:,} starts"
     if network.undefined:
@@ -99,18 +102,13 @@ def warnings(network: Network, rules: Rules, spike: bool) -> list[str]:
         found.append("Restarts did not confirm the best point, so the true optimum may be better.")
     if network.truncated:
         found.append(
-            f"{network.lost:.0%} of moves between optima led outside the network, which the node "
-            "limit stopped from growing. Its edges and metrics describe only the optima found, and "
-            "funnels are not counted."
+            f"There are more optima than the node limit, so the edges are only a sketch: "
+            f"{network.escapes} moves were tried from each optimum, and {network.lost:.0%} of those "
+            "led outside the network. Funnels are not counted. Raise the limit for more."
         )
     elif network.lost > 0.01:
         found.append(
             f"{network.lost:.0%} of moves between optima reached none. Edge weights are shares of "
             "the rest."
-        )
-    if rules.edge_rule == "escape" and network.escapes < rules.escapes:
-        found.append(
-            f"With so many optima, each had {network.escapes} escapes in place of {rules.escapes}. "
-            "Raise the node limit for more."
         )
     return found
