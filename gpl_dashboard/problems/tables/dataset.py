@@ -1,7 +1,8 @@
 """Evaluated designs, ready to model."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
@@ -73,7 +74,7 @@ class Dataset:
     left_out: tuple[tuple[int, str], ...]
     mixtures: tuple[Mixture, ...]
     # The file's columns in order, each with the text that all studied rows share, if any.
-    layout: dict[str, str]
+    layout: tuple[tuple[str, str], ...]
     # What the user should know about how the file was read.
     notes: tuple[str, ...]
 
@@ -102,3 +103,12 @@ class Dataset:
     def values(self) -> Floats:
         """Each design's mean."""
         return self.merged[0]
+
+    def to_record(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> Self:
+        axes = tuple(Axis(**axis) for axis in record["axes"])
+        mixtures = tuple(Mixture(tuple(m["parts"]), m["total"]) for m in record["mixtures"])
+        return cls(**record | {"axes": axes, "mixtures": mixtures})

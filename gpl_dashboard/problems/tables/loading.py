@@ -8,7 +8,7 @@ import numpy as np
 
 from gpl_dashboard.arrays import Bools, Floats
 from gpl_dashboard.errors import InputError
-from gpl_dashboard.problems.bounds import parse_bounds, parse_range
+from gpl_dashboard.problems.bounds import parse_range
 from gpl_dashboard.problems.sampling import LARGEST_VALUE
 from gpl_dashboard.problems.tables import selection
 from gpl_dashboard.problems.tables.choice import TableChoice
@@ -41,7 +41,7 @@ def load(choice: TableChoice) -> Dataset:
     selected, wanted = selection.select_rows(table, choice)
     footer = selected & selection.summary_rows(table)
     selected &= ~footer
-    inputs = _inputs(table, choice, objective, roles)
+    inputs = chosen_inputs(table, choice, objective, roles)
     varying = [column for column in inputs if _varies(column.numbers[selected])]
     sign = -1.0 if choice.direction == "maximise" else 1.0
     reasons = selection.screen_rows(selected, [*varying, objective], roles, sign)
@@ -71,7 +71,7 @@ def load(choice: TableChoice) -> Dataset:
 
     mixtures = find_mixtures(designs)
     axes = _axes(table, choice, inputs, varying, designs, mixtures)
-    log_objective = objective in (_named(table, choice.log, "log") or ())
+    log_objective = objective in (named_columns(table, choice.log, "log") or ())
     if log_objective and objective.numbers[usable].min() <= 0:
         raise InputError(f"{objective.name!r} must be above 0 for a log scale.", "log")
     failed = everything[selected & ~usable]
@@ -93,11 +93,11 @@ def load(choice: TableChoice) -> Dataset:
         failed=np.unique(failed[((failed > lowest) & (failed < LARGEST_VALUE)).all(1)], axis=0),
         left_out=left_out,
         mixtures=mixtures,
-        layout={
-            column.name: _shared_text(column, usable) if roles[column].kind not in _RESULTS else ""
+        layout=tuple(
+            (column.name, "" if roles[column].kind in _RESULTS else _shared_text(column, usable))
             for column in table.columns
             if column.in_file
-        },
+        ),
         notes=tuple(_notes(table, choice, objective, roles, constant, left_out)),
     )
 
@@ -115,7 +115,7 @@ def _shared_text(column: Column, rows: Bools) -> str:
     return cells[first] if all(cells[row] == cells[first] for row in others) else ""
 
 
-def _inputs(
+def chosen_inputs(
     table: Table, choice: TableChoice, objective: Column, roles: Mapping[Column, Role]
 ) -> list[Column]:
     inputs = table.find_all(choice.inputs, "inputs")
@@ -135,27 +135,25 @@ def _inputs(
     return inputs
 
 
-def _named(table: Table, texts: Sequence[str] | None, field: str) -> list[Column] | None:
+def named_columns(table: Table, texts: Sequence[str] | None, field: str) -> list[Column] | None:
     if texts is None:
         return None
     return [] if list(texts) == ["none"] else table.find_all(texts, field)
 
 
-def _bounds(
-    table: Table, texts: Sequence[str], inputs: Sequence[Column]
-) -> dict[Column, tuple[float, float]]:
-    ranges = [pair for text in texts if "=" not in text for pair in parse_bounds(text)]
+def given_bounds(table: Table, texts: Sequence[str], inputs: Sequence[Column]) -> dict[Column, str]:
+    """The range that each input is given, still as text."""
+    ranges = [part for text in texts if "=" not in text for part in text.split(",")]
     if len(ranges) not in (0, 1, len(inputs)):
         names = listed([column.name for column in inputs])
         raise InputError(f"The bounds give {len(ranges)} ranges for the inputs {names}.", "bounds")
     bounds = dict(zip(inputs, ranges * len(inputs), strict=False))
     for text in (text for text in texts if "=" in text):
         whole = table.match(text.rpartition("=")[0])
-        for part in [text] if whole else re.split(r"(?<=[\d.]),", text):
-            column, given = table.assignment(part, "bounds")
-            if column not in inputs:
-                raise InputError(f"{column.name!r} has bounds but is not an input.", "bounds")
-            bounds[column] = parse_range(given)
+        parts = [text] if whole else re.split(r"(?<=[\d.]),", text)
+        bounds.update(table.assignment(part, "bounds") for part in parts)
+    if strangers := [column.name for column in bounds if column not in inputs]:
+        raise InputError(f"{strangers[0]!r} has bounds but is not an input.", "bounds")
     return bounds
 
 
@@ -167,13 +165,17 @@ def _axes(
     designs: Floats,
     mixtures: Sequence[Mixture],
 ) -> tuple[Axis, ...]:
-    bounds = _bounds(table, choice.bounds, inputs)
-    logs, integers = _named(table, choice.log, "log"), _named(table, choice.integer, "integer")
+    bounds = given_bounds(table, choice.bounds, inputs)
+    logs, integers = (
+        named_columns(table, choice.log, "log"),
+        named_columns(table, choice.integer, "integer"),
+    )
     parts = {part for mixture in mixtures for part in mixture.parts}
     axes = []
     for at, (column, values) in enumerate(zip(varying, designs.T, strict=True)):
-        low, high = bounds.get(column, (float(values.min()), float(values.max())))
-        lower, upper = min(low, float(values.min())), max(high, float(values.max()))
+        least, most = float(values.min()), float(values.max())
+        low, high = parse_range(bounds[column]) if column in bounds else (least, most)
+        lower, upper = min(low, least), max(high, most)
         spread = lower > 0 and at not in parts and spreads_over_decades(values)
         log = spread if logs is None else column in logs
         if log and lower <= 0:

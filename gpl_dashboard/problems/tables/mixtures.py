@@ -9,7 +9,7 @@ from gpl_dashboard.arrays import Floats
 
 @dataclass(frozen=True)
 class Mixture:
-    # The parts' positions among the inputs.
+    # The parts' positions among the inputs, from the smallest part on average to the largest.
     parts: tuple[int, ...]
     total: float
 
@@ -30,7 +30,8 @@ def find_mixtures(designs: Floats) -> tuple[Mixture, ...]:
         if parts and miss < 0.1 * np.median(spreads[[*parts, last]]) and miss <= 0.02 * abs(total):
             roundest = (float(f"{total:.{digits}g}") for digits in range(1, 18))
             total = next(r for r in roundest if abs(r - total) <= miss + 1e-12 * abs(total))
-            mixtures.append(Mixture((*parts, last), total))
+            ordered = sorted([*parts, last], key=lambda part: designs[:, part].mean())
+            mixtures.append(Mixture(tuple(ordered), total))
             free = [at for at in free if at not in parts]
         else:
             free.append(last)

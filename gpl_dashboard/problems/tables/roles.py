@@ -89,7 +89,11 @@ def propose_roles(table: Table, objective: Column) -> dict[Column, Role]:
     for neighbours in (table.columns[:at][::-1], table.columns[at + 1 :]):
         for column in () if optuna or log else neighbours:
             others = [other for other in settings if other is not column]
-            if column not in inputs or len(inputs) < 2 or not _is_measured(column, others):
+            if (
+                column not in inputs
+                or len(inputs) < 2
+                or not _is_measured(column, others, objective)
+            ):
                 break
             reason = "looks like another result: it differs slightly between repeats of a design"
             roles[column] = Role("ignore", reason, doubtful=True)
@@ -162,15 +166,17 @@ def has_failed(label: str) -> bool:
     return bool(_FAILED.fullmatch(name_key(label)))
 
 
-def _is_measured(column: Column, others: list[Column]) -> bool:
+def _is_measured(column: Column, others: list[Column], objective: Column) -> bool:
     """Whether it scatters a little where all the others repeat. A setting repeats, or jumps."""
     keys = [other.numbers if other.numeric else other.labels for other in others]
     values = pd.Series(np.where(np.isfinite(column.numbers), column.numbers, np.nan))
     spreads = values.groupby(keys).std().dropna()
     scattered = spreads[spreads > 0]
+    # Results tend to rise and fall together, which is further evidence.
+    together = abs(values.rank().corr(pd.Series(objective.numbers).rank())) > 0.6
     return bool(
         len(scattered) >= max(3, 0.6 * len(spreads))
-        and scattered.median() < 0.15 * values.std()
+        and scattered.median() < (0.3 if together else 0.1) * values.std()
         and scattered.max() < 0.6 * values.std()
     )
 

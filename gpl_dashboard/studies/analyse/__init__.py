@@ -1,0 +1,1 @@
+"""From a table of evaluated designs to a verdict, candidate optima and the next experiments."""
