@@ -74,12 +74,8 @@
   gpl.selectPoint = (click, id) => {
     const point = click?.points[0];
     if (!point) return dash_clientside.no_update;
-    const plot = document.getElementById(dash_clientside.stringifyId?.(id) ?? JSON.stringify(id));
-    const cell = plot.querySelector(".js-plotly-plot")._hoverdata?.[0]?.pointNumber;
-    const [row, column] = Array.isArray(cell) ? cell : [];
-    const parts = { customdata: point.customdata, row, column };
     const changes = Object.entries(JSON.parse(id.selects))
-      .map(([field, part]) => [field, parts[part]])
+      .map(([field, part]) => [field, point[part]])
       .filter(([, value]) => value !== undefined);
     if (changes.length) changeView(Object.fromEntries(changes));
     // Forgetting the click lets the same point be chosen again.

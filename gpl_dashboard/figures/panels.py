@@ -62,8 +62,8 @@ class Plot:
     width: Width = "half"
     height: int = 420
     # The view's fields that a click sets, each from this part of the clicked point. A point that
-    # lacks the part is ignored; "row" and "column" are a heatmap cell's indices.
-    selects: Mapping[str, Literal["customdata", "row", "column"]] = field(default_factory=dict)
+    # lacks the part is ignored.
+    selects: Mapping[str, Literal["customdata", "x", "y"]] = field(default_factory=dict)
     controls: Sequence[Control] = ()
     # Zoom is kept between redraws for as long as this stays the same.
     frame: str = ""

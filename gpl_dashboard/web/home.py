@@ -7,7 +7,16 @@ from gpl_dashboard.studies.catalogue import STUDIES, spec_type
 from gpl_dashboard.web import launch, links
 
 # Each study's example by key. `docs/take_pictures.py` draws their pictures from real runs.
-GALLERY: tuple[tuple[str, str], ...] = ()
+GALLERY = (
+    ("landscape", "schwefel"),
+    ("compare", "kinds"),
+    ("uncertainty", "schwefel"),
+    ("analyse", "coating"),
+    ("landscape", "paper"),
+    ("compare", "paper"),
+    ("uncertainty", "paper"),
+    ("compare", "bbob"),
+)
 
 
 def layout() -> Component:
