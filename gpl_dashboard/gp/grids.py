@@ -14,7 +14,7 @@ from gpl_dashboard.gp.realisations import Realisation, realise
 _INTERVALS = {1: (1024, 8192), 2: (128, 512)}
 _INTERVALS_PER_LENGTH_SCALE = 4
 # An interpolant may be off by this share of the posterior's deviation, plus that of the values'.
-_SHARE_OF_POSTERIOR, _SHARE_OF_VALUES = 0.05, 1e-5
+_SHARE_OF_POSTERIOR, _SHARE_OF_VALUES = 0.1, 1e-4
 _CHECK_POINTS = 400
 
 

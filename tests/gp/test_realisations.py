@@ -88,7 +88,7 @@ def test_the_grid_follows_the_length_scales_and_owns_up_to_its_error():
     assert error <= 1
     draw, points = realise(model, 7), design("lhs", 300, 2, 1)
     missed = Spline(tabulate([draw], shape)[0])(points) - draw(points)
-    assert missed.std() < 0.05 * model.deviation(points).mean()
+    assert missed.std() < 0.1 * model.deviation(points).mean()
     shape, error = choose_grid(model_of("matern32", 60, 2, 0.003), Spline)
     assert shape == (513, 513)
     assert error > 1

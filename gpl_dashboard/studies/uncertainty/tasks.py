@@ -6,10 +6,10 @@ import numpy as np
 
 from gpl_dashboard.arrays import Floats, Ints
 from gpl_dashboard.gp import fitting, selection
-from gpl_dashboard.gp.grids import choose_grid, grid_points
+from gpl_dashboard.gp.grids import choose_grid
 from gpl_dashboard.gp.model import Data, Model
 from gpl_dashboard.gp.resolution import resolution
-from gpl_dashboard.lon.depth import GRID_SIDES
+from gpl_dashboard.lon.depth import tabulate
 from gpl_dashboard.lon.descent import costs_at
 from gpl_dashboard.lon.metrics import measure
 from gpl_dashboard.lon.network import Network, Rules
@@ -55,10 +55,8 @@ def _sampled(problem: Problem, count: int, seed: int) -> Data:
 def survey_truth(problem: Problem, label: str, starts: int, rules: Rules, seed: int) -> Record:
     test = _sampled(problem, _TEST_POINTS, derive_seed(seed, "test"))
     search = Search(problem.dim, starts, rules, derive_seed(seed, "starts"))
-    network, grid = search.network(problem.costs), None
-    if problem.dim <= 2:
-        shape = (GRID_SIDES[problem.dim],) * problem.dim
-        grid = costs_at(problem.costs, grid_points(shape)).reshape(shape)
+    network = search.network(problem.costs)
+    grid = tabulate(problem.costs, problem.dim) if problem.dim <= 2 else None
     depths = Landscape(network, grid).depths
     slices = [slice_points(network.points[0], axis, _SLICE_POINTS) for axis in range(problem.dim)]
     return {
