@@ -36,7 +36,6 @@ def layout(value: list[dict[str, Any]], *, multiple: bool) -> Component:
     pasted = dmc.Textarea(
         id="table-text",
         placeholder="Or paste cells from a spreadsheet",
-        rows=2,
         **{"aria-label": "Pasted table"},
     )
     buttons = [
