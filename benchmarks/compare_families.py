@@ -5,7 +5,6 @@ import numpy as np
 from benchmarks.compare_peer import sample_of, study
 from benchmarks.harness import print_table
 from gpl_dashboard.comparison.agreement import to_others
-from gpl_dashboard.studies.compare.paper import whole_families
 
 SEEDS = range(5)
 
@@ -27,7 +26,7 @@ def main():
             result = study(preset="paper", dim=dim, seed=seed)
             size, (_, costs) = result.sizes[0], sample_of(result)
             divergence = result.pictures[size, "values"].divergence
-            families = whole_families([problem["name"] for problem in result.problems])
+            families = result.families
             counts.append(
                 sum(
                     neighbours_nearest(divergence[np.ix_(m, m)], costs[m])

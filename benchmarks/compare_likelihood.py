@@ -8,7 +8,7 @@ from benchmarks.harness import print_table
 # Each study, and which of its problems scikit-learn fits.
 STUDIES = {
     "Families, 2-D, N = 1000": ({"preset": "paper", "dim": 2}, slice(None)),
-    "Families, 5-D, N = 2500": ({"preset": "paper", "dim": 5}, slice(3, None, 5)),
+    "Families, 5-D, N = 2500": ({"preset": "paper", "dim": 5}, [0, 3, 13, 28, 33, 38]),
     "BBOB, 5-D, N = 500": ({"problems": ["bbob:1-24:1-5"], "dim": 5, "samples": 500}, slice(None)),
     "BBOB, 2-D, N = 200": ({"problems": ["bbob:1-24:6-7"], "dim": 2, "samples": 200}, slice(None)),
     "BBOB, 20-D, N = 300": ({"problems": ["bbob:1-24:8"], "dim": 20, "samples": 300}, slice(None)),

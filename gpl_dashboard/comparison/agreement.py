@@ -10,6 +10,8 @@ from gpl_dashboard.arrays import Floats
 # Across independent samples, J is roughly the problems' own difference plus the samples'. At this
 # ratio the first exceeds the second.
 REAL_RATIO = 2
+# The rank correlation between two sample sizes' distances at which the picture has settled.
+SETTLED = 0.95
 
 
 def to_others(distances: Floats) -> Floats:

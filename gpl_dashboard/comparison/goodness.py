@@ -13,12 +13,14 @@ POOR_R2 = 0.8
 
 def goodness(predicted: Floats, actual: Floats) -> dict[str, float | bool]:
     """NMSE is Saleem, Gallagher and Wood's. Undefined measures are NaN."""
-    rmse = math.sqrt(np.mean((predicted - actual) ** 2))
-    product = float(predicted.mean() * actual.mean())
+    rmse = math.hypot(*(predicted - actual)) / math.sqrt(len(actual))
+    predicted_mean, actual_mean = float(predicted.mean()), float(actual.mean())
+    same_sign = np.sign(predicted_mean) * np.sign(actual_mean) > 0
     spread = standardise(actual)[2]
-    r2 = 1 - (rmse / spread) ** 2 if spread else math.nan
+    # Dividing before multiplying keeps very small values in range.
+    r2 = 1 - (rmse / spread) * (rmse / spread) if spread else math.nan
     return {
-        "nmse": rmse**2 / product if product > 0 else math.nan,
+        "nmse": (rmse / predicted_mean) * (rmse / actual_mean) if same_sign else math.nan,
         "r2": r2,
         "rmse": rmse,
         "poor": r2 < POOR_R2 if spread else rmse > 1e-12 * abs(float(actual[0])),

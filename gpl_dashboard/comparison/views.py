@@ -31,23 +31,13 @@ SMALLEST_SPREAD, LARGEST_VALUE = 1e-60, 1e60
 
 
 def predictive(model: Model, probes: Floats) -> dict[str, Any]:
-    """The standardised posterior, with its noise, and what restores its units."""
-    data, triangle = model.data, np.tri(len(probes), dtype=bool)
-    if data.constant:
-        mean, covariance = np.zeros(len(probes)), np.zeros(triangle.shape)
-    else:
-        mean = (model.mean(probes) - data.offset) / data.scale
-        noisy = model.covariance(probes) + model.noise_variance * np.eye(len(probes))
-        covariance = noisy / data.scale**2
-    return {
-        "mean": mean,
-        "covariance": covariance[triangle],
-        "offset": data.offset,
-        "scale": data.scale,
-    }
+    """The posterior's mean, and the lower triangle of its covariance with the noise."""
+    covariance = model.covariance(probes) + model.noise_variance * np.eye(len(probes))
+    return {"mean": model.mean(probes), "covariance": covariance[np.tri(len(probes), dtype=bool)]}
 
 
 def values_view(posteriors: Sequence[Mapping[str, Any]]) -> dict[str, Floats]:
+    """Each is the `predictive` of standardised costs, with their `offset` and `scale`."""
     scales = np.array([posterior["scale"] for posterior in posteriors])
     offsets = np.array([posterior["offset"] for posterior in posteriors])
     # A constant problem has no variance of its own to take a share of.

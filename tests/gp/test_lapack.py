@@ -46,3 +46,14 @@ def test_tridiagonal_form_keeps_eigenvalues_and_quadratic_forms():
     banded = np.diag(diagonal) + np.diag(beside, 1) + np.diag(beside, -1)
     assert_allclose(scipy.linalg.eigvalsh(banded), scipy.linalg.eigvalsh(matrix))
     assert_allclose(rotated.T @ banded @ rotated, columns.T @ matrix @ columns)
+
+
+def test_a_low_rank_matrix_gives_a_thin_factor_whose_span_can_be_rotated_onto():
+    rng = np.random.default_rng(2)
+    root, columns = rng.normal(size=(90, 7)), rng.normal(size=(90, 2))
+    factor = lapack.pivoted_cholesky(root @ root.T, 1e-10)
+    assert factor.shape == (90, 7)
+    assert_allclose(factor @ factor.T, root @ root.T, atol=1e-9)
+    triangle, rotated = lapack.rotate_onto(factor, columns)
+    assert_allclose(triangle.T @ rotated[:7], factor.T @ columns)
+    assert_allclose(np.square(rotated[7:]).sum(axis=0), np.linalg.lstsq(root, columns)[1])

@@ -7,20 +7,15 @@ import numpy as np
 from gpl_dashboard.comparison.clustering import Tree
 from gpl_dashboard.figures.compare.maps import describe_faithfulness, map_figure
 from gpl_dashboard.figures.compare.matrices import dendrogram_figure, heatmap_figure
-from gpl_dashboard.figures.compare.scene import METHODS, Scene
+from gpl_dashboard.figures.compare.scene import METHODS, Figure, Scene
 from gpl_dashboard.figures.panels import Panel, Plot, Table
 from gpl_dashboard.problems.families import FAMILIES, MEMBERS
-from gpl_dashboard.studies.compare.paper import whole_families
 
 _PICTURED = (1, 4, 8, 11)
 
 
-def families_of(scene: Scene) -> dict[str, list[int]]:
-    return whole_families([problem["name"] for problem in scene.result.problems])
-
-
 def family_panels(scene: Scene) -> list[Panel]:
-    families = families_of(scene)
+    families = scene.result.families
     panels: list[Panel] = [_errors(scene, families)]
     for family, members in families.items():
         panels += [_curves(family), *_similarity(scene, family, members)]
@@ -72,7 +67,7 @@ def _similarity(scene: Scene, family: str, members: list[int]) -> list[Plot]:
     found = picture.maps[family][view.method]
     tree = Tree.of(picture.distances[np.ix_(members, members)], view.linkage)
 
-    def plot(key: str, kind: str, reading: str, figure: Any, **selects: Any) -> Plot:
+    def plot(key: str, kind: str, reading: str, figure: Figure, **selects: Any) -> Plot:
         title = f"{FAMILIES[family].label}: {kind} of {view.view}"
         frame = f"{scene.size} {view.view} {view.method} {view.linkage}"
         traces, layout = figure

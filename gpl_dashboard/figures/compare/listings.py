@@ -38,7 +38,7 @@ def neighbours_table(scene: Scene) -> Table:
     else:
         others = picture.neighbours[problem]
         rows = np.full(len(others), problem)
-        columns = {"Rank": np.arange(len(others)) + 1, "Neighbour": names[others]}
+        columns = {"Neighbour": names[others]}
         table = pd.DataFrame(columns, [scene.result.labels[other] for other in others])
         title, reading = f"Nearest to {names[problem]}", "Click a row to see both models."
     table["Divergence"] = picture.divergence[rows, others]
@@ -48,13 +48,16 @@ def neighbours_table(scene: Scene) -> Table:
         table["% from means"] = table["% from means"].round()
     if picture.excess is not None:
         excess = picture.excess[rows, others]
-        table["Real"] = np.select([excess > REAL_RATIO, excess >= 0], ["yes", "no"], "not checked")
+        table["Beyond resampling"] = np.select(
+            [excess > REAL_RATIO, excess >= 0], ["yes", "no"], "not checked"
+        )
     return Table(
         "neighbours",
         f"{title} in {scene.view.view}",
         reading,
         table,
-        help={"Real": _ACROSS, "% from means": "The rest comes from the covariances."},
+        width="third" if scene.crowded else "full",
+        help={"Beyond resampling": _ACROSS, "% from means": "The rest comes from the covariances."},
         selects="problem" if problem is None else "other",
         selected=scene.label(scene.pair[1]) if scene.pair else None,
     )

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
 from gpl_dashboard.arrays import Floats
-from gpl_dashboard.figures.compare.scene import METHODS, Scene
+from gpl_dashboard.figures.compare.scene import METHODS, Figure, Scene
 from gpl_dashboard.figures.panels import Choice, Plot
 from gpl_dashboard.figures.theme import BLUE, GREY, SELECTED, plain, translucent
 from gpl_dashboard.problems.families import FAMILIES
@@ -24,8 +24,9 @@ def map_plot(scene: Scene) -> Plot:
         f"{METHODS[method]} map of {scene.view.view}",
         f"Close points are alike; it aims to keep {keeps}. {describe_faithfulness(found)} "
         "Click a problem.",
-        *map_figure(scene, scene.everyone, found["places"], width=460),
-        height=500,
+        *map_figure(scene, scene.everyone, found["places"], width=750 if scene.crowded else 460),
+        width="two-thirds" if scene.crowded else "half",
+        height=600 if scene.crowded else 500,
         selects={"problem": "customdata"},
         controls=[Choice("method", "Map", METHODS, method)],
         frame=f"{scene.size} {scene.view.view} {method}",
@@ -38,9 +39,7 @@ def describe_faithfulness(found: dict[str, Any]) -> str:
     return f"Faithfulness: {kept:.0%} of neighbours kept{ranks}."
 
 
-def map_figure(
-    scene: Scene, members: list[int], places: Floats, width: int
-) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+def map_figure(scene: Scene, members: list[int], places: Floats, width: int) -> Figure:
     """Traces and layout. `width` is about how many pixels the points will span."""
     at = dict(zip(members, places.tolist(), strict=True))
 
@@ -49,9 +48,13 @@ def map_figure(
         return {"type": "scatter", "x": x, "y": y, "showlegend": False, "hoverinfo": "skip"}
 
     traces = []
-    families = [kind for kind in dict.fromkeys(scene.kin[p] for p in members) if kind in FAMILIES]
+    families = [
+        kind for kind in dict.fromkeys(scene.result.kin[p] for p in members) if kind in FAMILIES
+    ]
     for family in families:
-        path = sorted((p for p in members if scene.kin[p] == family), key=lambda p: _step(scene, p))
+        path = sorted(
+            (p for p in members if scene.result.kin[p] == family), key=lambda p: _step(scene, p)
+        )
         line = {"color": translucent(scene.colours[path[0]], 0.45), "width": 1.5}
         legend = {"name": FAMILIES[family].label, "showlegend": len(members) > len(path)}
         traces.append(through([*path]) | {"mode": "lines", "line": line} | legend)
@@ -64,7 +67,7 @@ def map_figure(
         spokes = through([end for other in near for end in (scene.problem, other, None)])
         traces.append(spokes | {"mode": "lines", "line": {"color": GREY, "dash": "dot"}})
     if chosen:
-        ring = {"symbol": "circle-open", "size": 22, "color": SELECTED, "line": {"width": 3}}
+        ring = {"symbol": "circle-open", "size": 19, "color": SELECTED, "line": {"width": 3}}
         traces.append(through([*chosen]) | {"mode": "markers", "marker": ring})
 
     texts = {problem: _short(scene, problem) for problem in members}
@@ -81,7 +84,8 @@ def map_figure(
             "hovertext": [scene.marks[p] for p in members],
             "hoverinfo": "text",
             "marker": {
-                "size": 11 if len(members) <= 60 else 8,
+                "size": [15 if p in chosen else 8 if len(members) > 48 else 11 for p in members],
+                "opacity": 0.9,
                 "color": [scene.colours[p] for p in members],
                 "symbol": ["x" if scene.picture.poor[p] else "circle" for p in members],
                 "line": {"width": 0},
@@ -96,7 +100,9 @@ def map_figure(
         "legend": {"itemclick": False, "itemdoubleclick": False},
     }
     # Unseen corners leave room for the outermost labels.
-    margin = (np.ptp(places, axis=0).max() or 1) * (0.16 if len(families) < 1 else 0.04)
+    margin = (np.ptp(places, axis=0).max() or 1) * min(
+        0.02 + 3 * max(map(len, texts.values())) / width, 0.25
+    )
     x, y = (
         np.array([places.min(axis=0), places.max(axis=0)]).T + [-margin, margin] * np.c_[[1, 0.3]]
     )
@@ -109,31 +115,41 @@ def _step(scene: Scene, member: int) -> int:
 
 
 def _short(scene: Scene, problem: int) -> str:
-    kind, label = scene.kin[problem], scene.result.labels[problem]
-    if kind in FAMILIES and scene.kin.count(kind) > 1:
+    kind, label = scene.result.kin[problem], scene.result.labels[problem]
+    if kind in FAMILIES and scene.result.kin.count(kind) > 1:
         return str(_step(scene, problem))
-    return kind if kind and len(scene.kin) > 12 and kind not in FAMILIES else label
+    return kind if kind and len(scene.result.kin) > 12 and kind not in FAMILIES else label
 
 
 def _text_positions(
     at: dict[int, list[float]], texts: dict[int, str], priority: list[int], width: int
 ) -> dict[int, str]:
-    """Above or below its point, for each label that hides no earlier one and repeats none near."""
-    pixels = 0.8 * width / (np.ptp(list(at.values()), axis=0).max() or 1)
+    """For each label, the side where it hides no earlier label and the fewest points, if any."""
+    scale = 0.85 * width / (np.ptp(list(at.values()), axis=0).max() or 1)
+    points = scale * np.array(list(at.values()))
     positions: dict[int, str] = {}
-    boxes: list[tuple[float, float, str]] = []
+    centres, words = np.empty((0, 2)), np.empty(0, str)
     for problem in dict.fromkeys(priority):
-        text, (x, y) = texts[problem], (pixels * coordinate for coordinate in at[problem])
-        if any(text == t and abs(x - u) + abs(y - v) < 60 for u, v, t in boxes):
+        text, point = texts[problem], scale * np.array(at[problem])
+        if (abs(centres - point).sum(axis=1)[words == text] < 70).any():
             continue
-        for position, lift in (("top center", 13), ("bottom center", -13)):
-            if all(
-                abs(x - u) > 3.2 * (len(text) + len(t)) or abs(y + lift - v) > 11
-                for u, v, t in boxes
-            ):
-                positions[problem] = position
-                boxes.append((x, y + lift, text))
-                break
+        half = 3.2 * len(text)
+        reach = np.column_stack([half + 3.2 * np.char.str_len(words), np.full(len(words), 12)])
+        shifts = {
+            "top center": (0, 13),
+            "bottom center": (0, -13),
+            "middle right": (half + 8, 0),
+            "middle left": (-half - 8, 0),
+        }
+        hidden = {
+            side: np.sum((abs(points - point - shift) < (half + 3, 9)).all(axis=1))
+            for side, shift in shifts.items()
+            if not (abs(centres - point - shift) < reach).all(axis=1).any()
+        }
+        if hidden:
+            positions[problem] = min(hidden, key=hidden.__getitem__)
+            centres = np.vstack([centres, point + shifts[positions[problem]]])
+            words = np.append(words, text)
     return positions
 
 

@@ -7,11 +7,9 @@ import numpy as np
 
 from gpl_dashboard.arrays import Floats
 from gpl_dashboard.comparison.clustering import Linkage, Tree
-from gpl_dashboard.figures.compare.scene import Scene
+from gpl_dashboard.figures.compare.scene import Figure, Scene
 from gpl_dashboard.figures.panels import Choice, Plot
 from gpl_dashboard.figures.theme import GREY, SELECTED, SEQUENTIAL
-
-Figure = tuple[list[dict[str, Any]], dict[str, Any]]
 
 
 def ordered(scene: Scene) -> list[int]:
@@ -31,7 +29,8 @@ def heatmap_plot(scene: Scene) -> Plot:
         "Dark pairs are alike, on a log scale. Click a cell to see both models and where they "
         "differ.",
         *heatmap_figure(scene, ordered(scene), scene.picture.distances, scene.distance_title),
-        height=500,
+        width="full" if scene.crowded else "half",
+        height=900 if scene.crowded else 500,
         selects={"problem": "y", "other": "x"},
         controls=[order_choice(scene)],
         frame=scene.view.order + scene.view.linkage,
@@ -68,7 +67,7 @@ def heatmap_figure(
             place = members.index(problem)
             band = {f"{along}0": place - 0.5, f"{along}1": place + 0.5, f"{across}0": 0}
             band |= {f"{across}1": 1}
-            outline = {"color": SELECTED, "width": 2 if len(members) <= 60 else 1}
+            outline = {"color": SELECTED, "width": 1 if len(members) > 48 else 2}
             shapes.append(band | {"type": "rect", f"{across}ref": "paper", "line": outline})
     layout = {
         "xaxis": axis | {"tickangle": -55},

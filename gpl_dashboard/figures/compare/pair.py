@@ -8,7 +8,7 @@ import numpy as np
 from gpl_dashboard.arrays import Floats
 from gpl_dashboard.comparison.agreement import REAL_RATIO
 from gpl_dashboard.comparison.views import VIEWS
-from gpl_dashboard.figures.compare.scene import Scene
+from gpl_dashboard.figures.compare.scene import Figure, Scene
 from gpl_dashboard.figures.panels import Choice, Fact, Facts, Panel, Plot
 from gpl_dashboard.figures.theme import BLUE, DIVERGING, SEQUENTIAL, plain
 from gpl_dashboard.gp.grids import grid_points
@@ -30,48 +30,40 @@ def pair_panels(scene: Scene, pair: tuple[int, int]) -> list[Panel]:
     return [*_models(scene, pair), _split(scene, pair), _facts(scene, pair)]
 
 
+def slice_choices(scene: Scene, problem: int) -> list[Choice]:
+    if scene.result.dim <= 2:
+        return []
+    axes = scene.result.surface(scene.size, problem).axes
+    inputs, (across, up) = {at: axis.name for at, axis in enumerate(axes)}, _free_inputs(scene)
+    return [Choice("across", "Slice across", inputs, across), Choice("up", "Up", inputs, up)]
+
+
+def _free_inputs(scene: Scene) -> list[int]:
+    dim = scene.result.dim
+    across, up = (min(max(at, 0), dim - 1) for at in (scene.view.across, scene.view.up))
+    return [across, up if up != across else (across + 1) % dim][:dim]
+
+
 def _models(scene: Scene, pair: tuple[int, int]) -> list[Plot]:
     first, second = surfaces = [scene.result.surface(scene.size, problem) for problem in pair]
-    dim = scene.result.dim
-    across = min(max(scene.view.across, 0), dim - 1)
-    up = min(max(scene.view.up, 0), dim - 1)
-    free = [0] if dim == 1 else [across, up if up != across else (across + 1) % dim]
-    shape = (500,) if dim == 1 else (71, 71)
+    free = _free_inputs(scene)
+    shape = (500,) if len(free) == 1 else (71, 71)
     points = np.tile(first.best_point, (math.prod(shape), 1))
     points[:, free] = grid_points(shape)
     reading = "The model's mean, in the problem's own units."
-    controls = []
-    if dim > 2:
-        reading = (
-            f"The model's mean on a slice through {scene.result.labels[pair[0]]}'s best sample."
-        )
-        inputs = {at: axis.name for at, axis in enumerate(first.axes)}
-        controls = [
-            Choice("across", "Across", inputs, free[0]),
-            Choice("up", "Up", inputs, free[1]),
-        ]
+    if scene.result.dim > 2:
+        reading = "The model's mean, sliced through the first's best point."
 
-    def plot(key: str, title: str, reading: str, figure: Any, **extra: Any) -> Plot:
-        frame, (traces, layout) = f"{pair} {free}", figure
-        return Plot(
-            f"pair-{key}", title, reading, traces, layout, "third", 330, frame=frame, **extra
-        )
+    def plot(key: str, title: str, reading: str, figure: Figure) -> Plot:
+        traces, layout = figure
+        frame = f"{pair} {free}"
+        return Plot(f"pair-{key}", title, reading, traces, layout, "third", 330, frame=frame)
 
-    plots = [
-        plot(
-            key,
-            scene.names[problem],
-            reading,
-            _field(
-                [surface.axes[at] for at in free],
-                surface.values(points).reshape(shape),
-                surface.problem["objective"],
-                colorscale=SEQUENTIAL,
-            ),
-            controls=controls[at : at + 1],
-        )
-        for at, (key, problem, surface) in enumerate(zip("ab", pair, surfaces, strict=True))
-    ]
+    plots = []
+    for key, problem, surface in zip("ab", pair, surfaces, strict=True):
+        values, axes = surface.values(points).reshape(shape), [surface.axes[at] for at in free]
+        figure = _field(axes, values, surface.problem["objective"], colorscale=SEQUENTIAL)
+        plots.append(plot(key, scene.names[problem], reading, figure))
     axes = [first.axes[at] for at in free]
     if axes != [second.axes[at] for at in free]:
         axes = [Axis(f"Share of input {at + 1}'s range", 0, 1, (0, 1)) for at in free]
@@ -82,13 +74,11 @@ def _models(scene: Scene, pair: tuple[int, int]) -> list[Plot]:
         what = "Difference, standardised"
     limit = float(abs(gap).max()) or 1
     figure = _field(axes, gap.reshape(shape), what, colorscale=DIVERGING, zmin=-limit, zmax=limit)
-    reading = "Above zero where the first is worse than the second, and below where it is better."
+    reading = "Above zero where the first is worse than the second."
     return [*plots, plot("difference", "Where they differ", reading, figure)]
 
 
-def _field(
-    axes: list[Axis], values: Floats, title: str, **style: Any
-) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+def _field(axes: list[Axis], values: Floats, title: str, **style: Any) -> Figure:
     ticks = [axis.from_unit(np.linspace(0, 1, len(values))) for axis in axes]
     layout: dict[str, Any] = {
         f"{letter}axis": {
@@ -126,7 +116,7 @@ def _split(scene: Scene, pair: tuple[int, int]) -> Plot:
         "orientation": "h",
         "x": [part / total for part in parts.values()],
         "y": list(parts),
-        "text": [f"{part:.3g} ({part / total:.0%})" for part in parts.values()],
+        "text": [f"{part:.4g} ({part / total:.0%})" for part in parts.values()],
         "textposition": "outside",
         "hoverinfo": "skip",
         "marker": {"color": BLUE},
@@ -152,14 +142,18 @@ def _facts(scene: Scene, pair: tuple[int, int]) -> Facts:
     facts = []
     for view, question in VIEWS.items():
         picture = scene.result.pictures[scene.size, view]
-        text = f"{picture.divergence[pair]:.3g}"
+        text = f"{picture.divergence[pair]:.4g}"
         if picture.excess is not None and not np.isnan(picture.excess[pair]):
             text += ", real" if picture.excess[pair] > REAL_RATIO else ", within resampling"
         facts.append(Fact(f"Divergence in {view}", text, question))
-    for problem in pair:
+    for which, problem in zip(("first", "second"), pair, strict=True):
         r2 = scene.result.surface(scene.size, problem).fit["r2"]
         text = f"{r2:.3f}" if np.isfinite(r2) else "undefined"
         facts.append(
-            Fact(f"R² of {scene.names[problem]}", text, "On points the model has not seen.")
+            Fact(
+                f"R² of the {which}",
+                text + " (poor)" * bool(scene.picture.poor[problem]),
+                "On points the model has not seen.",
+            )
         )
     return Facts(" and ".join(scene.result.labels[problem] for problem in pair), facts, "half")

@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal, TypeAlias
 
 from gpl_dashboard.comparison.clustering import Linkage
 from gpl_dashboard.comparison.views import ViewName
 from gpl_dashboard.figures.panels import View
 from gpl_dashboard.figures.theme import BLUE, CATEGORIES, plain
-from gpl_dashboard.problems.families import FAMILIES
 from gpl_dashboard.studies.compare.picture import Picture
 from gpl_dashboard.studies.compare.result import CompareResult
+
+# Traces and layout.
+Figure: TypeAlias = tuple[list[dict[str, Any]], dict[str, Any]]
 
 METHODS = {"tsne": "t-SNE", "mds": "MDS"}
 
@@ -51,6 +53,11 @@ class Scene:
     @property
     def everyone(self) -> list[int]:
         return list(range(len(self.result.labels)))
+
+    @property
+    def crowded(self) -> bool:
+        """Whether there are too many problems for plots of half the page's width."""
+        return len(self.result.labels) > 48
 
     @cached_property
     def names(self) -> list[str]:
@@ -99,18 +106,8 @@ class Scene:
         return None if problem is None else self.result.labels[problem]
 
     @cached_property
-    def kin(self) -> list[str]:
-        """Each problem's family or BBOB function, or else nothing."""
-        found = []
-        for problem in self.result.problems:
-            head, _, rest = problem["name"].partition(":")
-            function = f"f{rest.partition(':')[0]}" if head == "bbob" else ""
-            found.append(head if head in FAMILIES and rest else function)
-        return found
-
-    @cached_property
     def colours(self) -> list[str]:
-        kinds = list(dict.fromkeys(self.kin))
-        if len(kinds) == len(self.kin):
+        kinds = list(dict.fromkeys(self.result.kin))
+        if len(kinds) == len(self.result.kin):
             return [BLUE] * len(kinds)
-        return [CATEGORIES[kinds.index(kind) % len(CATEGORIES)] for kind in self.kin]
+        return [CATEGORIES[kinds.index(kind) % len(CATEGORIES)] for kind in self.result.kin]

@@ -2,7 +2,7 @@
 
 from gpl_dashboard.comparison.views import VIEWS
 from gpl_dashboard.figures.compare import families, listings, maps, matrices
-from gpl_dashboard.figures.compare.pair import pair_panels
+from gpl_dashboard.figures.compare.pair import pair_panels, slice_choices
 from gpl_dashboard.figures.compare.scene import CompareView, Scene
 from gpl_dashboard.figures.compare.trust import trust_panels
 from gpl_dashboard.figures.panels import Choice, Note, Panel, Tab
@@ -18,7 +18,7 @@ def tabs(result: CompareResult, view: CompareView) -> list[Tab]:
     which = Choice("view", "View", {name: name.title() for name in VIEWS}, view.view)
     options = {size: f"{size:,}" for size in result.sizes}
     sizes = [Choice("samples", "Samples", options, scene.size)] * (len(options) > 1)
-    labels = dict(zip(result.labels, scene.names, strict=True))
+    labels = {label: label for label in result.labels}
 
     def pick(field: str, label: str, problem: int | None, optional: bool = True) -> Choice:
         return Choice(field, label, labels, scene.label(problem), optional=optional)
@@ -27,10 +27,16 @@ def tabs(result: CompareResult, view: CompareView) -> list[Tab]:
     if scene.problem is not None:
         selection.append(pick("other", "Against", scene.pair[1] if scene.pair else None))
     both = [pick("problem", "Problem", pair[0], False), pick("other", "Against", pair[1], False)]
+    slices = slice_choices(scene, pair[0])
 
     found = [
-        Tab("similarity", "Similarity", lambda: _similarity(scene), [which, *sizes, *selection]),
-        Tab("pair", "Pair", lambda: pair_panels(scene, pair), [which, *sizes, *both]),
+        Tab(
+            "similarity",
+            "Similarity",
+            lambda: _similarity(scene),
+            [which, *sizes, *selection, *slices * bool(scene.pair)],
+        ),
+        Tab("pair", "Pair", lambda: pair_panels(scene, pair), [which, *sizes, *both, *slices]),
         Tab(
             "fits",
             "Fits",
@@ -39,7 +45,7 @@ def tabs(result: CompareResult, view: CompareView) -> list[Tab]:
         ),
         Tab("trust", "Trust", lambda: trust_panels(scene), [which, *sizes, *selection]),
     ]
-    if families.families_of(scene):
+    if result.families:
         found.append(
             Tab("families", "Families", lambda: families.family_panels(scene), [which, *sizes])
         )
@@ -47,11 +53,13 @@ def tabs(result: CompareResult, view: CompareView) -> list[Tab]:
 
 
 def _similarity(scene: Scene) -> list[Panel]:
+    neighbours = listings.neighbours_table(scene)
     return [
-        Note(VIEWS[scene.view.view], f"{scene.view.view.title()}"),
+        Note(VIEWS[scene.view.view], scene.view.view.title()),
         maps.map_plot(scene),
+        *[neighbours] * scene.crowded,
         matrices.heatmap_plot(scene),
         *(pair_panels(scene, scene.pair) if scene.pair else []),
-        listings.neighbours_table(scene),
+        *[neighbours] * (not scene.crowded),
         matrices.dendrogram_plot(scene),
     ]

@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from gpl_dashboard.comparison.agreement import REAL_RATIO
+from gpl_dashboard.comparison.agreement import REAL_RATIO, SETTLED
 from gpl_dashboard.figures.compare.maps import shepard_plot
 from gpl_dashboard.figures.compare.matrices import heatmap_figure, order_choice, ordered
 from gpl_dashboard.figures.compare.scene import METHODS, Scene
 from gpl_dashboard.figures.panels import Note, Panel, Plot, StudyLink
 from gpl_dashboard.figures.theme import BLUE, ORANGE, SELECTED
-from gpl_dashboard.studies.compare.result import SETTLED
 
 # The heatmap's colours stop at this many times resampling's divergence.
 _LARGEST_EXCESS = 1000
@@ -56,7 +55,8 @@ def _resampling(scene: Scene) -> list[Panel]:
         "either does from itself. Orange pairs cannot be told apart.",
         traces,
         layout,
-        height=480,
+        width="full" if scene.crowded else "half",
+        height=900 if scene.crowded else 480,
         selects={"problem": "y", "other": "x"},
         controls=[order_choice(scene)],
         frame=scene.view.order + scene.view.linkage,
@@ -108,6 +108,7 @@ def _against_itself(scene: Scene, crossed: np.ndarray) -> Plot:
             },
             "yaxis": {"type": "log", "title": {"text": f"Divergence in {scene.view.view}"}},
         },
+        width="full" if scene.crowded else "half",
         height=520,
         selects={"problem": "customdata"},
         frame=f"{scene.size} {scene.view.view}",
@@ -129,12 +130,11 @@ def _settling(scene: Scene) -> list[Panel]:
     def plot(column: str, title: str, reading: str, axis: str, shapes: list[Any]) -> Plot:
         traces = [
             {
-                "type": "scatter",
-                "mode": "lines+markers",
+                "type": "bar",
                 "name": view,
                 "x": [f"{a:,} → {b:,}" for a, b in rows[["from_samples", "to_samples"]].to_numpy()],
                 "y": rows[column].tolist(),
-                "marker": {"size": 9},
+                "texttemplate": "%{y:.2f}",
             }
             for view, rows in table.groupby("view", sort=False)
         ]
@@ -143,6 +143,7 @@ def _settling(scene: Scene) -> list[Panel]:
             "xaxis": {"type": "category", "title": {"text": "Samples"}},
             "yaxis": {"title": {"text": axis}, "range": [lowest - 0.05, 1.05]},
             "shapes": shapes,
+            "bargap": 0.4,
         }
         return Plot(f"settling-{column}", title, reading, traces, layout, height=320)
 

@@ -1,6 +1,5 @@
 """What a comparison found."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -10,9 +9,10 @@ import pandas as pd
 
 from gpl_dashboard.arrays import Bools
 from gpl_dashboard.comparison.agreement import REAL_RATIO, neighbours_kept, rank_correlation
-from gpl_dashboard.comparison.goodness import POOR_R2
 from gpl_dashboard.comparison.views import VIEWS
-from gpl_dashboard.studies.compare.paper import published_nmse
+from gpl_dashboard.problems.families import FAMILIES
+from gpl_dashboard.studies.compare import sentences
+from gpl_dashboard.studies.compare.paper import published_nmse, whole_families
 from gpl_dashboard.studies.compare.picture import Picture
 from gpl_dashboard.studies.compare.spec import CompareSpec
 from gpl_dashboard.studies.compare.surfaces import MeanSurface
@@ -20,8 +20,6 @@ from gpl_dashboard.studies.result import Result
 from gpl_dashboard.studies.task import Record
 
 _MEASURES = ("r2", "nmse", "rmse", "log_likelihood", "length_scale", "signal", "noise")
-# The rank correlation between two sizes' distances at which the picture counts as settled.
-SETTLED = 0.95
 
 
 class CompareResult(Result[CompareSpec]):
@@ -46,6 +44,20 @@ class CompareResult(Result[CompareSpec]):
     @cached_property
     def labels(self) -> list[str]:
         return [problem["label"] for problem in self.problems]
+
+    @cached_property
+    def kin(self) -> list[str]:
+        """Each problem's family, or its BBOB function as "f15", or else nothing."""
+        found = []
+        for problem in self.problems[: len(self.problems) - len(self.spec.tables)]:
+            head, _, rest = problem["name"].partition(":")
+            function = f"f{rest.partition(':')[0]}" if head == "bbob" else ""
+            found.append(head if head in FAMILIES else function)
+        return found + [""] * len(self.spec.tables)
+
+    @cached_property
+    def families(self) -> dict[str, list[int]]:
+        return whole_families([problem["name"] for problem in self.problems])
 
     @property
     def dim(self) -> int:
@@ -144,81 +156,13 @@ class CompareResult(Result[CompareSpec]):
 
     @cached_property
     def _summary(self) -> list[str]:
-        size = self.sizes[-1]
-        lines = [self._likeness(size), self._quality(size)]
-        verdicts = []
-        for view in VIEWS:
-            if (excess := self.pictures[size, view].excess) is not None:
-                pairs = excess[np.triu_indices(len(excess), 1)]
-                if checked := np.count_nonzero(~np.isnan(pairs)):
-                    verdicts.append(f"{np.sum(pairs > REAL_RATIO):,} in {view}")
-        if verdicts:
-            lines.append(
-                f"Pairs that differ by more than resampling does, out of {checked:,}: "
-                f"{_listed(verdicts)}."
-            )
-        last = self.settling().tail(len(VIEWS)).dropna()
-        if len(last):
-            moving = last["view"][last["rank_correlation"] < SETTLED].tolist()
-            state = f"is still changing in {_listed(moving)}" if moving else "has settled"
-            lines.append(f"From {self.sizes[-2]:,} to {size:,} samples the picture {state}.")
-        return lines
-
-    def _likeness(self, size: int) -> str:
-        values, structure = self.pictures[size, "values"], self.pictures[size, "structure"]
-        if not values.divergence.any():
-            return f"{_listed(self.labels)} are identical on this sample."
-        if len(self.labels) == 2:
-            gaps = [f"{self.pictures[size, v].divergence[0, 1]:.3g} in {v}" for v in VIEWS]
-            return f"{_listed(self.labels)} diverge by {_listed(gaps)}; 0 would mean identical."
-        named = [
-            label + " (poor fit)" * bool(poor)
-            for label, poor in zip(self.labels, self.poor(size), strict=True)
-        ]
-        by_values, by_structure = (
-            _listed([named[problem] for problem in picture.closest_pair])
-            for picture in (values, structure)
-        )
-        aside = ["identical problems"] * bool(np.triu(values.divergence == 0, 1).any())
-        aside += ["poor fits"] * bool(values.poor.any() and np.sum(~values.poor) > 1)
-        opening = f"Leaving aside {_listed(aside)}, the" if aside else "The"
-        pairs = f"in values are {by_values}, and in structure {by_structure}"
-        if by_values == by_structure:
-            pairs = f"in both values and structure are {by_values}"
-        return f"{opening} closest two {pairs}."
-
-    def _quality(self, size: int) -> str:
-        good, count = int(np.sum(~self.poor(size))), len(self.labels)
-        share = (
-            f"{good} of the {count}" if good < count else "Both" if count == 2 else f"All {count}"
-        )
-        where = f" on {size:,} samples" if not self.spec.tables else ""
-        return (
-            f"{share} models{where} in {self.dim}-D predict unseen points well "
-            f"(R² of at least {POOR_R2:g})."
-        )
+        return sentences.summary(self)
 
     def warnings(self) -> list[str]:
-        size, labels = self.sizes[-1], np.array(self.labels)
-        found = []
-        if (poor := self.poor(size)).any():
-            found.append(
-                f"Poor fits, marked ✕ in the plots: {_listed(labels[poor].tolist())}. Their "
-                "divergences describe the models more than the problems; more samples may help."
-            )
-        if constant := labels[[fit["scale"] == 0 for fit in self._models[size]["fits"]]].tolist():
-            found.append(f"Constant on this sample, so without a likelihood: {_listed(constant)}.")
-        if self.spec.tables and self.spec.resamples:
-            found.append("Tables cannot be sampled again, so the resampling check leaves them out.")
-        return found + list(self.records["problems"]["notes"])
+        return sentences.warnings(self)
 
 
 def _real(excess: np.ndarray) -> np.ndarray:
-    return np.where(np.isnan(excess), None, excess > REAL_RATIO)  # type: ignore[call-overload]
-
-
-def _listed(words: Sequence[str], most: int = 5) -> str:
-    *first, last = (
-        words if len(words) <= most else [*words[: most - 1], f"{len(words) - most + 1} more"]
-    )
-    return f"{', '.join(first)} and {last}" if first else last
+    verdicts = (excess > REAL_RATIO).astype(object)
+    verdicts[np.isnan(excess)] = None
+    return verdicts

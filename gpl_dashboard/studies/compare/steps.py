@@ -1,5 +1,6 @@
 """What a comparison's tasks compute. Lists of records keep the problems in their given order."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -61,26 +62,29 @@ def fit(
     """
     fits, posteriors = [], []
     for row in rows:
-        data = Data(points, sample["costs"][row])
+        # The model sees standardised costs, since the variance of tiny ones would underflow.
+        costs = sample["costs"][row]
+        standard, offset, scale = standardise(costs)
+        data = Data(points, standard)
         if data.constant:
             model = constant_model(data, "rbf")
         else:
             model = polish(data, Surface.of(scans, first_column + row, len(points)))
         if test is None:
-            quality = goodness(data.values - model.leave_one_out[0], data.values)
+            predicted, actual = standard - model.leave_one_out[0], costs
         else:
-            quality = goodness(model.mean(test["points"]), test["sample"]["costs"][row])
-        posteriors.append(views.predictive(model, probes))
+            predicted, actual = model.mean(test["points"]), test["sample"]["costs"][row]
+        units = {"offset": offset, "scale": scale}
+        posteriors.append(views.predictive(model, probes) | units)
         fits.append(
-            quality
+            goodness(offset + scale * predicted, actual)
+            | units
             | {
                 "samples": len(points),
-                "log_likelihood": model.log_likelihood,
+                "log_likelihood": model.log_likelihood - len(points) * math.log(scale or 1),
                 "length_scale": float(model.kernel.length_scales[0]),
-                "signal": model.amplitude,
-                "noise": model.noise_variance**0.5,
-                "offset": data.offset,
-                "scale": data.scale,
+                "signal": scale * model.amplitude,
+                "noise": scale * math.sqrt(model.noise_variance),
                 "best": int(data.values.argmin()),
                 "coefficients": model.coefficients,
             }
