@@ -4,12 +4,15 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from plotly.colors import get_colorscale, make_colorscale
 
 from gpl_dashboard.arrays import Floats
 from gpl_dashboard.figures import theme
 from gpl_dashboard.studies.networks import Frame
 
 Trace = dict[str, Any]
+# The scale's palest end is left off, so that white edges show everywhere.
+_MAP_COLOURS = make_colorscale([colour for _, colour in get_colorscale(theme.SEQUENTIAL)[:-2]])
 _MOST_SIDE = {1: 2049, 2: 171}
 
 
@@ -28,7 +31,7 @@ class Shading:
         span = highest - lowest or 1.0
         share = (middle - lowest) / span
         # This much brings the median to the middle of the scale.
-        return cls(lowest, span, (1 - 2 * share) / share**2 if 1e-100 < share < 0.1 else 0.0)
+        return cls(lowest, span, (1 - 2 * share) / share**2 if 1e-100 < share < 0.2 else 0.0)
 
     def shades(self, costs: Floats) -> Floats:
         shares = np.where(np.isfinite(costs), (costs - self.lowest) / self.span, np.nan)
@@ -115,7 +118,7 @@ def _shaded(grid: Floats, frame: Frame, shading: Shading) -> Trace:
         "x": compact(x),
         "y": compact(y),
         "z": np.ascontiguousarray(shading.shades(costs).T, dtype=np.float32),
-        "colorscale": theme.SEQUENTIAL,
+        "colorscale": _MAP_COLOURS,
         "colorbar": shading.colour_bar(frame),
         "hoverinfo": "skip",
     }
@@ -131,5 +134,5 @@ def contour(grid: Floats, frame: Frame, shading: Shading) -> Trace:
 
 
 def surface(grid: Floats, frame: Frame, shading: Shading) -> Trace:
-    """Heights are shades, so better is always lower."""
+    """Its heights are shades, for an axis that `Shading.ticks` labels."""
     return _shaded(grid, frame, shading) | {"type": "surface", "cmin": 0, "cmax": 1}

@@ -12,7 +12,7 @@ from gpl_dashboard.figures.network_ground import Trace, compact
 from gpl_dashboard.lon.network import Network
 from gpl_dashboard.studies.networks import Frame
 
-_MOST_NODES, _MOST_DOTS, _MOST_EDGES, _MOST_ARROWS = 250, 2500, 900, 250
+_MOST_NODES, _MOST_DOTS, _MOST_EDGES, _MOST_ARROWS = 250, 2500, 850, 250
 # The least probability of each class of edge, with its width and opacity.
 _EDGE_CLASSES = ((0.4, 3.0, 0.9), (0.2, 2.0, 0.8), (0.08, 1.2, 0.6), (0.0, 0.6, 0.45))
 _ALONG = np.linspace(0, 1, 9)[:, None, None]
@@ -50,7 +50,7 @@ class Shown:
         own = chosen[sources] | chosen[targets]
         near = np.isin(np.arange(len(network)), targets[chosen[sources]])
         # Basin and rank, unlike depth, favour optima that lie together and so have edges to show.
-        favour = network.basins.round(3) + 2.0 * network.is_global + 4.0 * near + 8.0 * chosen
+        favour = network.basins.round(2) + 2.0 * network.is_global + 4.0 * near + 8.0 * chosen
         ranked = np.argsort(-favour, kind="stable")
         nodes, dots = np.split(ranked[deep[ranked]], [_MOST_NODES])
         wanted = deep[sources] & deep[targets] & (sources != targets)
@@ -85,7 +85,7 @@ def _placed(places: Floats) -> Trace:
 def edge_traces(
     shown: Shown, places: Floats, on_map: bool, bow: Floats | None = None
 ) -> list[Trace]:
-    """Arcs, which `bow` lifts in the middle. Without it they bend to the right, clear of the way back."""
+    """Arcs whose middles `bow` moves: by default to the right, clear of the way back."""
     network, edges = shown.network, shown.edges
     sources, targets, weights = (
         network.sources[edges],
@@ -96,16 +96,17 @@ def edge_traces(
     if bow is None:
         spans = np.ptp(places, axis=0)
         spans = np.where(spans > 0, spans, spans.max() or 1.0)
-        bow = 0.08 * (way / spans)[:, ::-1] * [1, -1] * spans
+        bow = (0.02 if len(shown.dots) else 0.08) * (way / spans)[:, ::-1] * [1, -1] * spans
     arcs = start + _ALONG * way + 4 * _ALONG * (1 - _ALONG) * bow
     own = np.zeros(len(edges), dtype=bool) if shown.selected is None else sources == shown.selected
+    faint = (0.55 if own.any() else 1.0) * (0.6 if len(shown.dots) else 1.0)
     traces = []
     for mine, colour in ((False, _WHITE if on_map else theme.GREY), (True, theme.ORANGE)):
         left = own == mine
         for least, width, opacity in _EDGE_CLASSES:
             drawn, left = left & (weights >= least), left & (weights < least)
             if drawn.any():
-                strength = 1.0 if mine else opacity * (0.55 if own.any() else 1.0)
+                strength = 1.0 if mine else opacity * faint
                 arrows = places.shape[1] == 2 and (mine or len(edges) <= _MOST_ARROWS)
                 pen = theme.translucent(colour, strength)
                 traces += _lines(arcs[:, drawn], pen, width + mine, arrows)
@@ -123,7 +124,7 @@ def _lines(arcs: Floats, colour: str, width: float, arrows: bool) -> list[Trace]
     if not arrows:
         return [lines]
     sizes = [0, 5 + 2 * width, 0] * arcs.shape[1]
-    head = {"symbol": "arrow", "angleref": "previous", "size": sizes, "color": colour}
+    head: Trace = {"symbol": "arrow", "angleref": "previous", "size": sizes, "color": colour}
     head |= {"line": {"width": 0}, "opacity": 1}
     return [lines, broken(arcs[4:6]) | {"mode": "markers", "marker": head}]
 
@@ -135,7 +136,10 @@ def node_traces(
     network, nodes = shown.network, shown.nodes
     solid = places.shape[1] == 3
     largest = np.clip(190 / np.sqrt(len(nodes)), 12, 26)
-    sizes = np.maximum(6, largest * np.sqrt(network.basins / (network.basins.max() or 1)))
+    sizes = np.maximum(
+        4.5 if len(shown.dots) else 6,
+        largest * np.sqrt(network.basins / (network.basins.max() or 1)),
+    )
     sizes *= 0.9 if solid else 1
     plain_fill = _WHITE if on_map else theme.BLUE
     fills = np.full(len(network), plain_fill) if colours is None else np.asarray(colours)

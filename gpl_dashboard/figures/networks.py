@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from plotly.colors import get_colorscale, sample_colorscale
 
 from gpl_dashboard.arrays import Floats
 from gpl_dashboard.figures import theme
@@ -35,8 +36,8 @@ def network_plot(
 ) -> Plot:
     """The network on its curve or contour map, or projected if it has more than two inputs.
 
-    `grid` holds costs, `min_depth` is in the user's units, `selects` is the view's field that a click
-    sets, and `underlay` goes between the ground and the network; `on_map` says that it fills the
+    `grid` holds costs, `min_depth` is in the user's units, and `selects` is the view's field that a
+    click sets. `underlay` goes between the ground and the network; `on_map` says that it fills the
     plot with colour. Other keywords are the Plot's.
     """
     shown = Shown.of(network, frame, min_depth, selected)
@@ -99,8 +100,6 @@ def _principal_plane(points: Floats) -> tuple[Floats, Floats]:
 
 def _by_value(network: Network, frame: Frame) -> tuple[np.ndarray, Trace]:
     """Each node's colour, and an empty trace that carries the colour bar."""
-    from plotly.colors import get_colorscale, sample_colorscale
-
     shading = Shading.of(network.costs)
     palette = sample_colorscale(get_colorscale(theme.SEQUENTIAL), np.linspace(0, 1, 33).tolist())
     scale = {"colorscale": theme.SEQUENTIAL, "cmin": 0, "cmax": 1, "color": [0]}
@@ -136,13 +135,14 @@ def funnel_plot(
         value_axis = shading.ticks(frame)
     elif np.diff(frame.to_values(network.costs[0] + np.array([0, shading.span]))) < 0:
         value_axis["autorange"] = "reversed"
+    doubt = " Moves are missing, so not every sink is real." if network.truncated else ""
     spread_axis = {"title": {"text": "Funnels, side by side"}, "showticklabels": False}
     clicks: Any = {selects: "customdata"} if selects else {}
     return Plot(
         key,
         title,
         "Better is lower, and only moves that do not worsen are drawn. Each cluster of one colour "
-        "holds the optima whose likeliest such moves end at one sink." + shown.omissions,
+        "holds the optima whose likeliest such moves end at one sink." + doubt + shown.omissions,
         [*edge_traces(shown, places, False), *node_traces(shown, places, False, colours)],
         {"xaxis": spread_axis | {"showgrid": False}, "yaxis": value_axis, "legend": LEGEND},
         selects=clicks,
@@ -158,7 +158,7 @@ def _side_by_side(points: Floats, funnels: np.ndarray) -> Floats:
     offsets = (points - points[sinks[funnels]]) @ np.cos(1 + 2.4 * np.arange(points.shape[1]))
     reach = np.full(len(sizes), 1e-12)
     np.maximum.at(reach, funnels, np.abs(offsets))
-    widths = sizes**0.7
+    widths = sizes**0.9
     order = np.concatenate([np.arange(1, len(sizes), 2)[::-1], np.arange(0, len(sizes), 2)])
     centres = np.empty(len(sizes))
     centres[order] = np.cumsum(widths[order]) - widths[order] / 2

@@ -9,14 +9,17 @@ from gpl_dashboard.lon.grouping import best_first, join, leaders, levels
 from gpl_dashboard.lon.links import drain, join_plateaus
 from gpl_dashboard.lon.network import Optima
 from gpl_dashboard.lon.restarts import (
+    FINE_TOLERANCE,
     LEVEL,
     MERGE_RADIUS,
     PLATEAU_GRAIN,
+    SMOOTH_TOLERANCE,
     STALLED,
     Marks,
     axis_changes,
     restart,
 )
+from gpl_dashboard.lon.spline import Spline
 
 _WALL = 1e-5
 # Every mark gets the first turns. The best few from the starts, if still sliding, get the rest.
@@ -26,8 +29,10 @@ _TURNS_FOR_ALL, _TURNS, _FOLLOWED = 8, 30, 32
 class Atlas:
     """Files the ends of descents as marks, and groups the marks into nodes."""
 
-    def __init__(self, function: BatchFunction, dim: int) -> None:
+    def __init__(self, function: BatchFunction, dim: int, smooth: bool) -> None:
         self.function = function
+        smooth |= isinstance(function, Spline)
+        self.tolerance = SMOOTH_TOLERANCE if smooth else FINE_TOLERANCE
         self.marks = Marks.at(np.empty((0, dim)), np.empty(0))
         # Each mark's group, which goes by its best mark.
         self.groups = np.empty(0, dtype=np.int64)
@@ -69,7 +74,7 @@ class Atlas:
                 chosen = chosen[np.argsort(marks.costs[chosen])[:_FOLLOWED]]
             if not len(chosen):
                 break
-            restart(self.function, marks, chosen, turn, self.spread)
+            restart(self.function, marks, chosen, turn, self.spread, self.tolerance)
             self._merge_close()
             stalled = chosen[(self.groups[chosen] == chosen) & (marks.holds[chosen] == 0)]
             if turn and len(stalled):
@@ -120,7 +125,7 @@ class Atlas:
         node_of = np.append(node_of[self.groups], -1)
         labels, points = node_of[filed], points[order]
         basins = np.bincount(labels[labels >= 0], minlength=len(heads)) / len(labels)
-        on_boundary = (np.minimum(points, 1 - points) < _WALL).any(axis=1)
+        on_boundary = np.minimum(points, 1 - points).min(axis=1) < _WALL
         optima = Optima(points, costs[ranks[order]], basins, on_boundary, plateau[order], labels)
         return optima, node_of
 

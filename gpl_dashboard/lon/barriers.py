@@ -20,13 +20,14 @@ def highest_cost(function: BatchFunction, dim: int) -> float:
     """The top of the function's range, by climbing from the highest of a sample."""
     sample = np.random.default_rng(0).random((512, dim))
     highest = np.argsort(costs_at(lambda points: -function(points), sample))[:4]
-    return -float(descend(lambda points: -function(points), sample[highest], 0.1).costs.min())
+    tops = descend(lambda points: -function(points), sample[highest], 0.1, 3e-3, patience=50)
+    return -float(tops.costs.min())
 
 
 def passes_between(
     function: BatchFunction, points: Floats, costs: Floats
 ) -> tuple[Floats, Ints, Ints, Floats]:
-    """The floors, and each pass's two ends and height. Floors after the optima stand for better ground."""
+    """Floors, then each pass's ends and height. Floors past the optima stand for better ground."""
     nodes = np.arange(len(costs))
     first, second = neighbours(points, nodes, nodes, _NEIGHBOURS)
     # A path to the best optimum makes sure that every other has some way out.

@@ -14,7 +14,7 @@ DEFAULT_RULES = Rules()
 
 def find_optima(function: BatchFunction, starts: Floats, rules: Rules = DEFAULT_RULES) -> Optima:
     """The optima that the starts descend to, without edges or depths."""
-    atlas = Atlas(function, starts.shape[1])
+    atlas = Atlas(function, starts.shape[1], rules.smooth)
     return atlas.optima(atlas.file(descend(function, starts, rules.sizes(starts))))[0]
 
 
@@ -27,7 +27,7 @@ def build_network(
 ) -> Network:
     """In 1-D and 2-D, `grid` may give the costs that depths are read from, to save tabulating."""
     descents = descend(function, starts, rules.sizes(starts))
-    atlas = Atlas(function, starts.shape[1])
+    atlas = Atlas(function, starts.shape[1], rules.smooth)
     return connect(atlas, descents, atlas.file(descents), rules, seed, grid)[0]
 
 
@@ -39,7 +39,7 @@ def connect(
     seed: int,
     grid: Floats | None = None,
 ) -> tuple[Network, Ints]:
-    """Leave every node, and every node that this finds. Also gives the table from marks to nodes."""
+    """Leave every node, and every node that this finds. Also gives the node of each mark."""
     random = np.random.default_rng(seed)
     optima, node_of = atlas.optima(filed)
     step = rules.step or default_step(optima.points, rules.edge_rule)

@@ -79,7 +79,7 @@ def levels(costs: Floats, slack: Floats) -> Ints:
 
 
 def neighbours(points: Floats, asking: Ints, among: Ints, count: int) -> tuple[Ints, Ints]:
-    """Pairs of each point in `asking` with the nearest others in `among`, the closest pairs first."""
+    """Pairs of each point in `asking` with the nearest others in `among`, the closest first."""
     reach = min(count + 1, len(among))
     distances, found = KDTree(points[among]).query(points[asking], range(1, reach + 1))
     order = np.argsort(distances, axis=None, kind="stable")

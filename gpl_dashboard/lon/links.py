@@ -3,9 +3,9 @@
 import numpy as np
 
 from gpl_dashboard.arrays import BatchFunction, Bools, Ints
-from gpl_dashboard.lon.descent import costs_at
+from gpl_dashboard.lon.descent import costs_at, descend
 from gpl_dashboard.lon.grouping import join, levels, neighbours
-from gpl_dashboard.lon.restarts import MERGE_RADIUS, PLATEAU_GRAIN, STALLED, Marks, descend_finely
+from gpl_dashboard.lon.restarts import FINE_TOLERANCE, MERGE_RADIUS, PLATEAU_GRAIN, STALLED, Marks
 
 _NEIGHBOURS, _PATHS = 6, 2
 
@@ -75,7 +75,7 @@ def _level_between(function: BatchFunction, marks: Marks, first: Ints, second: I
         lengths, middles = np.linalg.norm(b - a, axis=1), (a + b) / 2
         costs = costs_at(function, middles)
         high = costs > most[pairs]
-        settled = descend_finely(function, middles[high], lengths[high, None] / 32)
+        settled = descend(function, middles[high], lengths[high, None] / 32, FINE_TOLERANCE)
         middles[high], costs[high] = settled.points, settled.costs
         longer = np.maximum(*np.linalg.norm([middles - a, middles - b], axis=2))
         gap = (longer > 0.85 * lengths) & (lengths > 4 * MERGE_RADIUS)

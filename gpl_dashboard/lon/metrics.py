@@ -54,8 +54,8 @@ def _centrality(
 def _funnel(label: str, meaning: str, of: Callable[[Funnels], float]) -> Metric:
     return Metric(
         label,
-        f"{meaning} Worsening moves and self-loops are dropped, and connected optima of equal value "
-        "count as one.",
+        f"{meaning} Worsening moves and self-loops are dropped, and connected optima of equal "
+        "value count as one.",
         FUNNELS,
         # Where the node limit cut moves off, nodes would pass for sinks that are not.
         lambda g: np.nan if g.network.truncated else of(g.funnels),
@@ -129,7 +129,7 @@ METRICS: dict[str, Metric] = {
     **_centrality(
         "in_degree",
         "In-degree centrality",
-        f"The share of other optima with an edge to an optimum; its mean is the density. {_NO_LOOPS}",
+        f"The share of other optima that lead to an optimum; its mean is the density. {_NO_LOOPS}",
         lambda g: g.per_other_node(g.in_degrees),
     ),
     **_centrality(

@@ -22,6 +22,8 @@ class Rules(BaseModel):
     escapes: int = 100
     # Escapes add no nodes past this many. None chooses by dimension.
     node_limit: int | None = None
+    # Whether the function is known to have no cusps, so that optima need less polish.
+    smooth: bool = False
     # The user's lower and upper bounds, which only the "coordinate" simplex depends on.
     box: tuple[tuple[float, ...], tuple[float, ...]] | None = None
 

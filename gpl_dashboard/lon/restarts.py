@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from gpl_dashboard.arrays import BatchFunction, Bools, Floats, Ints
-from gpl_dashboard.lon.descent import Descents, costs_at, descend, mirror
+from gpl_dashboard.lon.descent import costs_at, descend, mirror
 
 # Points nearer than this are one optimum.
 MERGE_RADIUS = 2.5e-4
@@ -19,7 +19,8 @@ PLATEAU_GRAIN = 4e-3
 # The kinds of mark. One that draws descents back to the very spot is 2.
 STALLED, LEVEL = 0, 1
 
-_FINE_TOLERANCE = 1e-12
+# A cusp's value needs its place to far more digits than a smooth optimum's does.
+FINE_TOLERANCE, SMOOTH_TOLERANCE = 1e-12, 1e-8
 _RETURNS_NEEDED, _MISSES_ALLOWED = 3, 4
 
 
@@ -56,10 +57,6 @@ class Marks:
         return (self.holds < _RETURNS_NEEDED) & (self.misses < _MISSES_ALLOWED)
 
 
-def descend_finely(function: BatchFunction, starts: Floats, sizes: Floats) -> Descents:
-    return descend(function, starts, sizes, _FINE_TOLERANCE, patience=1000)
-
-
 def axis_changes(function: BatchFunction, points: Floats, costs: Floats, step: float) -> Floats:
     """How much each cost changes a step either way along each axis, shaped (points, 2, dim)."""
     steps = step * np.eye(points.shape[1])
@@ -78,7 +75,9 @@ def slack_at(function: BatchFunction, points: Floats, costs: Floats, spread: flo
     return np.minimum(4 * local + 1e-10 * relief, 1e-5 * spread) + 2e-15 * np.abs(costs)
 
 
-def restart(function: BatchFunction, marks: Marks, chosen: Ints, turn: int, spread: float) -> None:
+def restart(
+    function: BatchFunction, marks: Marks, chosen: Ints, turn: int, spread: float, tolerance: float
+) -> None:
     """Nudge the chosen marks, descend, and keep whichever point is better."""
     points, costs, strides = marks.points[chosen], marks.costs[chosen], marks.strides[chosen]
     direction = np.random.default_rng(turn).standard_normal(points.shape[1])
@@ -87,7 +86,7 @@ def restart(function: BatchFunction, marks: Marks, chosen: Ints, turn: int, spre
     starts = points + nudges[:, None] * direction / np.linalg.norm(direction)
     # A mark that is sliding down a valley is sent on ahead, with a simplex to match.
     sizes = np.maximum(nudges, np.linalg.norm(strides, axis=1) / 2)[:, None] * np.sign(direction)
-    ends = descend_finely(function, mirror(starts + 2 * strides), sizes)
+    ends = descend(function, mirror(starts + 2 * strides), sizes, tolerance, patience=1000)
 
     moved = np.linalg.norm(ends.points - points, axis=1)
     # A simplex may hop into the next basin. That takes a real gain, and a mark that has not held.

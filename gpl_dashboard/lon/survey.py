@@ -1,6 +1,6 @@
 """A function's network, with a second, independent search for the optima that the starts missed.
 
-A simplex steps over ripples smaller than itself, and could then find the same few optima every time.
+A simplex steps over ripples smaller than itself, and could then find the same few optima each time.
 So scouts descend with a tiny one: from each pit of a grid, or from random points above 2-D, and
 from all around each optimum, where a twin too close for the grid would lie.
 """
@@ -38,7 +38,7 @@ def survey(function: BatchFunction, descents: Descents, rules: Rules, seed: int)
     """`descents` are those from the starts, which alone decide the basins."""
     count, dim = descents.points.shape
     random = np.random.default_rng([seed, 1])
-    atlas = Atlas(function, dim)
+    atlas = Atlas(function, dim, rules.smooth)
     filed = atlas.file(descents)
     grid = drainage = None
     if dim <= 2:

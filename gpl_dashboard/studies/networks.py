@@ -43,7 +43,14 @@ class Frame:
     def of(cls, problem: Problem) -> Self:
         """For networks built on `problem.costs`, or on a model of them."""
         names = [f"x{axis + 1}" for axis in range(problem.dim)]
-        return cls(names, problem.to_box, lambda costs: problem.sign * costs + 0.0)
+        blur = 2e-8 * (problem.upper - problem.lower) * (problem.lower * problem.upper <= 0)
+
+        def to_inputs(points: Floats) -> Floats:
+            # Digits beyond a descent's precision would make a zero look like something else.
+            places = problem.to_box(points)
+            return np.where(np.abs(places) < blur, 0.0, places)
+
+        return cls(names, to_inputs, lambda costs: problem.sign * costs + 0.0)
 
     def depths(self, network: Network) -> Floats:
         rims = self.to_values(network.costs + network.depths)

@@ -47,7 +47,7 @@ def test_equal_optima_must_climb_to_one_that_is_better():
     ("dim", "turned", "margin"), [(2, False, 0.001), (4, False, 0.03), (3, True, 0.1)]
 )
 def test_depths_of_a_sum_of_double_wells(dim, turned, margin):
-    """Each optimum gets out over the lowest rim among the wells in which it is on the worse side."""
+    """An optimum gets out over the lowest rim of the wells in which it is on the worse side."""
     scales = 1 + 0.3 * np.arange(dim)
     turn = (
         np.linalg.qr(np.random.default_rng(0).normal(size=(dim, dim)))[0] if turned else np.eye(dim)

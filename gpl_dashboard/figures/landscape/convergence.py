@@ -1,4 +1,4 @@
-"""Whether there were enough starts: Karatas, Goodfellow and Fieldsend's Fig. 3, and what is unseen."""
+"""Were there enough starts? What is unseen, and Karatas, Goodfellow and Fieldsend's Fig. 3."""
 
 from functools import partial
 

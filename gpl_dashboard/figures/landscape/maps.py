@@ -105,17 +105,19 @@ def _on_surface(title: str, result: LandscapeResult, view: LandscapeView) -> Plo
     shown = Shown.of(network, frame, view.min_depth, view.optimum)
     shading = Shading.of(grid)
     # Optima are the peaks if the user maximises, and otherwise the pits.
-    upward = -result.problem.sign
+    upward = result.problem.sign
     places = np.column_stack([frame.to_inputs(network.points), shading.shades(network.costs)])
-    arch = np.array([0, 0, 0.04 * -upward])
-    ground = surface(grid, frame, shading) | {"opacity": 0.6, "showscale": False}
-    heights = shading.ticks(frame) | {"autorange": "reversed" if upward > 0 else True}
+    # The network floats just above the surface, which would otherwise hide half of each marker.
+    arch = np.array([0, 0, 0.04 * upward])
+    places += arch
+    ground = surface(grid, frame, shading) | {"opacity": 0.85, "showscale": False}
+    heights = shading.ticks(frame) | {"autorange": "reversed" if upward < 0 else True}
     scene = {
         "xaxis": box_axis(frame, 0) | {"showgrid": True},
         "yaxis": box_axis(frame, 1) | {"showgrid": True},
         "zaxis": heights,
-        "aspectratio": {"x": 1.25, "y": 1.25, "z": 0.6},
-        "camera": {"eye": {"x": -1.05, "y": -1.45, "z": 1.15}, "center": {"z": -0.2}},
+        "aspectratio": {"x": 1.25, "y": 1.25, "z": 0.5},
+        "camera": {"eye": {"x": -0.75, "y": -1.6, "z": 1.5}, "center": {"z": -0.2}},
     }
     return Plot(
         "surface",

@@ -47,7 +47,7 @@ def details(result: LandscapeResult, view: LandscapeView) -> Facts:
 def _edges(way: str, word: str, ends: Ints, weights: Floats, chosen: Bools) -> Fact:
     order = np.argsort(-weights[chosen], kind="stable")
     listed = [
-        f"{weight:.0%} {word} {end + 1}".replace(" ", "\N{NO-BREAK SPACE}")
+        f"{weight:.0%} {word} #{end + 1}".replace(" ", "\N{NO-BREAK SPACE}")
         for end, weight in zip(ends[chosen][order], weights[chosen][order], strict=True)
     ]
     text = ", ".join(listed[:_MOST_EDGES]) + (", …" if len(listed) > _MOST_EDGES else "")

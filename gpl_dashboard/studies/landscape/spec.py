@@ -31,7 +31,7 @@ class LandscapeSpec(NetworkRuleSettings, FunctionSpec):
         Example(
             "paper",
             "Paper: how many starts are enough?",
-            "Karatas, Goodfellow and Fieldsend's Figs. 2 and 3, for Levy's function, with 10 repeats.",
+            "Karatas, Goodfellow and Fieldsend's Figs. 2 and 3 for Levy, with 10 repeats.",
             {"problem": "levy", "preset": "paper", "repeats": 10},
         ),
         Example(

@@ -9,6 +9,7 @@ from gpl_dashboard.lon.coverage import unseen_optima
 from gpl_dashboard.lon.network import Network
 from gpl_dashboard.problems.problem import Problem
 from gpl_dashboard.problems.sampling import describe_point
+from gpl_dashboard.studies.networks import Frame
 
 
 def _counted(count: float, one: str, many: str) -> str:
@@ -56,9 +57,7 @@ def _census(network: Network, kind: tuple[str, str], complete: bool) -> str:
 
 def _best(problem: Problem, network: Network) -> str:
     value = problem.sign * network.costs[0] + 0.0
-    point = problem.to_box(network.points[0])
-    # Digits beyond a descent's precision would make a zero look like something else.
-    point[abs(point) < 1e-7 * (problem.upper - problem.lower)] = 0
+    point = Frame.of(problem).to_inputs(network.points[0])
     ties = network.is_global.sum() - 1
     also = f" and at {_counted(ties, 'other place', 'other places')}" if ties else ""
     share = network.basins[network.is_global].sum()
@@ -101,10 +100,10 @@ def warnings(network: Network, spike: bool) -> list[str]:
     elif not network.best_confirmed:
         found.append("Restarts did not confirm the best point, so the true optimum may be better.")
     if network.truncated:
+        lost = f", and {network.lost:.0%} led outside the network" if network.lost > 0.01 else ""
         found.append(
-            f"There are more optima than the node limit, so the edges are only a sketch: "
-            f"{network.escapes} moves were tried from each optimum, and {network.lost:.0%} of those "
-            "led outside the network. Funnels are not counted. Raise the limit for more."
+            "The search reached the node limit, so the edges are only a sketch and funnels are not "
+            f"counted: {network.escapes} moves were tried from each optimum{lost}."
         )
     elif network.lost > 0.01:
         found.append(
