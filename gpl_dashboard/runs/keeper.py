@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 
 from gpl_dashboard.errors import InputError
 from gpl_dashboard.runs.locks import KEEPER, SPARE, try_to_take
@@ -82,14 +83,15 @@ class Keeper(threading.Thread):
     def _start_runner(self, name: str) -> subprocess.Popen[bytes]:
         root = self._queue.store.root
         arguments = [str(root), name, self._queue.settings.model_dump_json()]
+        # It imports from where this process does, even in a checkout that was never installed.
+        paths = os.pathsep.join(str(Path(path).resolve()) for path in sys.path)
         with (root / "runners.log").open("ab") as log:
             return subprocess.Popen(
-                # -P keeps whatever lies in the working folder from being imported.
                 [sys.executable, "-P", "-m", "gpl_dashboard.runs.runner", *arguments],
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                env=os.environ | dict.fromkeys(THREAD_VARIABLES, "1"),
+                env=os.environ | dict.fromkeys(THREAD_VARIABLES, "1") | {"PYTHONPATH": paths},
                 # A group of its own, so that it outlives a server that is stopped or killed.
                 process_group=0,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

@@ -45,7 +45,10 @@ class Run(BaseModel):
     def spec(self) -> "Spec":
         if self.version > FORMAT_VERSION:
             raise InputError("This run was made by a newer release of GPL Dashboard. Upgrade it.")
-        return catalogue.spec_type(self.study).model_validate(self.settings)
+        try:
+            return catalogue.spec_type(self.study).model_validate(self.settings)
+        except ValidationError as error:
+            raise InputError("This run's settings are damaged, or from another release.") from error
 
 
 class TaskKeys(RootModel[dict[str, Annotated[str, Field(pattern=f"^{DIGEST}$")]]]):

@@ -66,6 +66,8 @@ def _dialogs() -> list[Component]:
     name = dmc.TextInput(
         id="runs-name",
         label="Name",
+        # Enter then sends the text with it, where it could otherwise overtake the last keys.
+        debounce=True,
         description=f"Up to {NAME_LENGTH} characters. Everyone on this server sees it.",
         **focused,
     )
@@ -118,6 +120,8 @@ def _register_list(app: Dash, runs: Runs) -> None:
         Input("runs-tick", "n_intervals"),
         Input("runs-changed", "data"),
         State("runs-shown", "data"),
+        # A tick would discard the answer that a slow server is still working on.
+        running=[(Output("runs-tick", "disabled"), True, False)],
     )
     def show(search: str | None, page: int, _tick: int, _changed: float, shown: int) -> Any:
         found = [listed for listed in runs.listing() if runs_table.matches(listed, search or "")]
