@@ -1,12 +1,13 @@
 """Choose a kernel: by leave-one-out score, or as Karatas, Goodfellow and Fieldsend do."""
 
 import math
+from itertools import chain
 
 import numpy as np
 
 from gpl_dashboard.arrays import Floats
 from gpl_dashboard.gp.catalogue import KERNELS, LINEAR, RBF
-from gpl_dashboard.gp.climb import tuned_parameters
+from gpl_dashboard.gp.climb import LENGTH_LIMITS, SHORTEST_LINEAR_LENGTH, tuned_parameters
 from gpl_dashboard.gp.fitting import (
     PILOT_POINTS,
     best_from,
@@ -20,7 +21,8 @@ from gpl_dashboard.gp.model import NOISE_FLOOR, Data, Model
 
 _USUAL_KERNEL = "matern52"
 PAPER_KERNELS = ("rbf", "matern32", "linear")
-_PAPER_DRAWS = 60
+# Each round of the random search draws this many settings, ever closer to the best so far.
+_PAPER_DRAWS, _PAPER_REACHES = 20, (1, 0.5, 0.25, 0.12)
 _PAPER_TRAINING_SHARE = 0.7
 
 
@@ -89,25 +91,37 @@ def fit_best(data: Data, seed: int = 0) -> Model:
     return model if pilot is data else refine(model.on(data), seed=seed)
 
 
+def _random_search(best: Model, rng: np.random.Generator) -> Model:
+    """The most likely of many random hyperparameters, or those of `best`."""
+    data, name, dim = best.data, best.kernel.name, best.kernel.dim
+    shortest = SHORTEST_LINEAR_LENGTH if KERNELS[name].full == LINEAR else LENGTH_LIMITS[0]
+
+    def near(centre: Model, reach: float) -> Model:
+        shifts = 1.5 * (rng.uniform(-1, 1) + rng.uniform(-1, 1, dim))
+        lengths = centre.kernel.length_scales * np.exp(reach * shifts)
+        kernel = Kernel.of(name, dim, np.clip(lengths, shortest, LENGTH_LIMITS[1]))
+        noise_ratio = centre.noise_ratio * 1e5 ** rng.uniform(-reach, reach)
+        return Model(data, kernel, float(np.clip(noise_ratio, NOISE_FLOOR, 1)))
+
+    for reach in _PAPER_REACHES:
+        drawn = (near(best, reach) for _ in range(_PAPER_DRAWS))
+        best = max(chain([best], drawn), key=lambda model: model.log_likelihood)
+    return best
+
+
 def fit_as_paper(data: Data, seed: int = 0, names: tuple[str, ...] = PAPER_KERNELS) -> Model:
-    """The random hyperparameters that best predict 30% of the points from the rest, on them all."""
-    if data.constant:
-        return constant_model(data, names[0])
-    rng, dim = np.random.default_rng(seed), data.points.shape[1]
+    """Tune each kernel on 70% of the points; tune the one that best predicts the rest on all."""
+    rng = np.random.default_rng(seed)
     split = [int(_PAPER_TRAINING_SHARE * len(data))]
     training, validation = map(data.subset, np.split(rng.permutation(len(data)), split))
-
-    def draw(name: str) -> Model:
-        common = rng.uniform(math.log(0.02), math.log(2))
-        lengths = np.exp(common + rng.uniform(-0.4, 0.4, dim)) * math.sqrt(dim / 2)
-        if KERNELS[name].full == LINEAR:
-            lengths = np.maximum(lengths, 0.1)
-        noise_ratio = math.exp(rng.uniform(math.log(NOISE_FLOOR), 0))
-        return Model(training, Kernel.of(name, dim, lengths), noise_ratio)
+    if training.constant:
+        return constant_model(data, names[0])
 
     def error(model: Model) -> float:
-        return float(
-            np.linalg.norm((model.mean(validation.points) - validation.values) / data.scale)
-        )
+        misses = model.mean(validation.points) - validation.values
+        return float(np.linalg.norm(misses / data.scale))
 
-    return min((draw(name) for name in names for _ in range(_PAPER_DRAWS)), key=error).on(data)
+    dim = data.points.shape[1]
+    starts = (Model(training, Kernel.of(name, dim, 0.15 * dim**0.5), 1e-5) for name in names)
+    chosen = min((_random_search(start, rng) for start in starts), key=error)
+    return _random_search(chosen.on(data), rng)

@@ -11,8 +11,9 @@ from gpl_dashboard.arrays import BatchFunction, Floats
 from gpl_dashboard.gp.grids import tabulate
 from gpl_dashboard.gp.model import Data, Model
 from gpl_dashboard.gp.realisations import Realisation, mean_function, realise
+from gpl_dashboard.lon import depth
 from gpl_dashboard.lon.build import build_network
-from gpl_dashboard.lon.depth import grid_depths
+from gpl_dashboard.lon.descent import costs_at
 from gpl_dashboard.lon.network import Network, Rules
 from gpl_dashboard.lon.spline import Spline
 from gpl_dashboard.problems.sampling import design
@@ -34,7 +35,11 @@ class Landscape:
         """Deepest first. A grid's hold steady when equally good optima trade places."""
         if self.grid is None:
             return np.sort(self.network.depths)[::-1]
-        return grid_depths(self.grid)[: len(self.network)]
+        return depth.grid_depths(self.grid)[: len(self.network)]
+
+    def raised(self, offset: float) -> "Landscape":
+        network = replace(self.network, costs=self.network.costs + offset)
+        return Landscape(network, None if self.grid is None else self.grid + offset)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,8 +63,16 @@ class Search:
     def _points(self) -> Floats:
         return design("lhs", self.starts, self.dim, self.seed)
 
-    def network(self, function: BatchFunction) -> Network:
-        return build_network(function, self._points, self.rules, self.seed)
+    def landscape(self, function: BatchFunction) -> Landscape:
+        grid = None
+        if self.dim <= 2:
+            # One fine grid serves all, or a narrow basin could show in the truth's depths alone.
+            grid = costs_at(function, self._grid_points)
+        return Landscape(build_network(function, self._points, self.rules, self.seed, grid), grid)
+
+    @cached_property
+    def _grid_points(self) -> Floats:
+        return depth.grid_points(depth.GRID_SIDES[self.dim], self.dim)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,8 +99,6 @@ class Ensemble:
         for first in range(0, len(numbers), _TABULATED_TOGETHER):
             chosen = numbers[first : first + _TABULATED_TOGETHER]
             functions = [replace(self.function(number), offset=0.0) for number in chosen]
-            grids = tabulate(functions, self.shape) if self.shape else [None] * len(chosen)
-            for function, grid in zip(functions, grids, strict=True):
-                network = self.search.network(function if grid is None else Spline(grid))
-                shifted = replace(network, costs=network.costs + offset)
-                yield Landscape(shifted, None if grid is None else grid + offset)
+            splines = map(Spline, tabulate(functions, self.shape)) if self.shape else None
+            for function in splines or functions:
+                yield self.search.landscape(function).raised(offset)

@@ -115,8 +115,8 @@ class UncertaintySpec(FunctionSpec, NetworkRuleSettings):
     tuning: Literal["likelihood", "random-search"] = setting(
         "likelihood",
         "Tuning",
-        "By likelihood, or as in the paper: a random search judged on 30% of the samples, over "
-        "the RBF, Matérn 3/2 and linear kernels.",
+        "By likelihood, or as in the paper: a random search, with 30% of the samples choosing "
+        "between the RBF, Matérn 3/2 and linear kernels.",
         advanced=True,
     )
 

@@ -9,7 +9,6 @@ from gpl_dashboard.gp import fitting, selection
 from gpl_dashboard.gp.grids import choose_grid
 from gpl_dashboard.gp.model import Data, Model
 from gpl_dashboard.gp.resolution import resolution
-from gpl_dashboard.lon.depth import tabulate
 from gpl_dashboard.lon.descent import costs_at
 from gpl_dashboard.lon.metrics import measure
 from gpl_dashboard.lon.network import Network, Rules
@@ -19,7 +18,7 @@ from gpl_dashboard.problems.sampling import design, evaluate
 from gpl_dashboard.studies import networks
 from gpl_dashboard.studies.task import Record, Task, derive_seed
 from gpl_dashboard.studies.uncertainty.accuracy import errors_of
-from gpl_dashboard.studies.uncertainty.ensemble import MEAN, Ensemble, Landscape, Search
+from gpl_dashboard.studies.uncertainty.ensemble import MEAN, Ensemble, Search
 from gpl_dashboard.studies.uncertainty.spec import UncertaintySpec
 
 _TEST_POINTS = 2000
@@ -55,9 +54,9 @@ def _sampled(problem: Problem, count: int, seed: int) -> Data:
 def survey_truth(problem: Problem, label: str, starts: int, rules: Rules, seed: int) -> Record:
     test = _sampled(problem, _TEST_POINTS, derive_seed(seed, "test"))
     search = Search(problem.dim, starts, rules, derive_seed(seed, "starts"))
-    network = search.network(problem.costs)
-    grid = tabulate(problem.costs, problem.dim) if problem.dim <= 2 else None
-    depths = Landscape(network, grid).depths
+    landscape = search.landscape(problem.costs)
+    network, grid, depths = landscape.network, landscape.grid, landscape.depths
+    drawn_rules = rules.model_copy(update={"step": network.step, "smooth": True})
     slices = [slice_points(network.points[0], axis, _SLICE_POINTS) for axis in range(problem.dim)]
     return {
         "name": problem.name,
@@ -65,9 +64,7 @@ def survey_truth(problem: Problem, label: str, starts: int, rules: Rules, seed: 
         "lower": problem.lower,
         "upper": problem.upper,
         "sign": problem.sign,
-        "search": replace(
-            search, rules=rules.model_copy(update={"step": network.step})
-        ).to_record(),
+        "search": replace(search, rules=drawn_rules).to_record(),
         "network": networks.to_record(network),
         "metrics": measure(network),
         "depths": depths,
