@@ -32,7 +32,7 @@ def panels(result: AnalyseResult, selected: int) -> list[Panel]:
         Table(
             "optimum",
             f"Optimum {selected + 1} beside the nearest evaluated design",
-            "Low and high hold 90% of the places that the realisations put it in, and of its value.",
+            "Low and high span 90% of the realisations' places for it, and of its value.",
             tables.one_optimum(dataset, found, selected),
         ),
     ]

@@ -73,7 +73,8 @@ def _predicted(result: AnalyseResult) -> Plot:
     actual, predictions, rows = dataset.values, checked["predictions"], tables.first_rows(dataset)
     inside, few = abs(checked["scores"]) <= Z90, len(actual) <= _MOST_WITH_INTERVALS
     both = np.append(actual, predictions[0])
-    traces = [_GUIDE | dict.fromkeys("xy", [both.min(), both.max()])]
+    ends = [both.min(), both.max()]
+    traces = [_GUIDE | {"x": ends, "y": ends}]
     for name, chosen, colour, symbol in (
         ("Inside its interval", inside, theme.BLUE, "circle"),
         ("Outside", ~inside, theme.RED, "diamond"),
@@ -88,7 +89,7 @@ def _predicted(result: AnalyseResult) -> Plot:
                 "y": compact(predictions[0, chosen]),
                 "marker": {"color": colour, "symbol": symbol, "size": 6 if few else 4},
                 "text": rows[chosen].tolist(),
-                "hovertemplate": "Row %{text}<br>actual %{x:.5g}, predicted %{y:.5g}<extra></extra>",
+                "hovertemplate": "Row %{text}<br>%{x:.5g}, predicted %{y:.5g}<extra></extra>",
             }
             | ({"error_y": bars} if few else {})
         )

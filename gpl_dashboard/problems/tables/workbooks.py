@@ -60,7 +60,15 @@ def _rows(page: Any) -> Iterator[Row]:
     page.reset_dimensions()
     for number, values in enumerate(page.iter_rows(values_only=True), 1):
         refuse_past(_LAST_EXCEL_ROW, number, "rows")
-        yield number, ["" if value is None else str(value) for value in values]
+        yield number, [_text(value) for value in values]
+
+
+def _text(value: object) -> str:
+    """A trailing zero keeps the number 1.125 from being read as thousands, like the text 1.125."""
+    text = "" if value is None else str(value)
+    return (
+        f"{text}0" if isinstance(value, float) and text[-4:-3] == "." and "e" not in text else text
+    )
 
 
 def _holds_numbers(page: Any) -> bool:

@@ -19,7 +19,7 @@ _MOST_STRAYS = 3000
 
 
 def match(search: Search, anchors: Floats, realisations: Sequence[Record]) -> Record:
-    """A realisation contains a candidate if it has an optimum there deeper than the model's error."""
+    """A realisation contains a candidate if it has an optimum there deeper than the usual doubt."""
     dataset, surrogate = search.dataset, search.surrogate
     pooled = {key: np.concatenate([each[key] for each in realisations]) for key in realisations[0]}
     source = np.repeat(np.arange(len(realisations)), [len(each["costs"]) for each in realisations])

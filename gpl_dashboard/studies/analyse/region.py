@@ -4,6 +4,7 @@ Searches run on a cube of the region's own, which has one dimension fewer for ea
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -38,45 +39,58 @@ class Region:
     def dim(self) -> int:
         return len(self._free)
 
-    def _room(self, parts: tuple[int, ...], left: Floats) -> tuple[Floats, Floats]:
-        """The range of the first of `parts` that lets the others make up what is left."""
-        lower, upper = self.bounds[:, parts]
-        least = np.maximum(lower[0], left - upper[1:].sum())
-        return least, np.maximum(np.minimum(upper[0], left - lower[1:].sum()), least)
+    @cached_property
+    def _turns(self) -> list[tuple[int, float, float, float, float, float | None]]:
+        """Each part, its bounds, the sums of the later parts' bounds, and a first part's total."""
+        turns = []
+        for mixture in self.mixtures:
+            for rank, part in enumerate(mixture.parts):
+                later = self.bounds[:, mixture.parts[rank + 1 :]].sum(axis=1).tolist()
+                turns.append(
+                    (part, *self.axes[part].bounds, *later, None if rank else mixture.total)
+                )
+        return turns
 
-    def designs(self, cube: Floats) -> Floats:
-        """Each part of a mixture takes its share of the room that those before it leave."""
+    def _share_out(self, take: Callable[[int, Floats, Floats], Floats]) -> None:
+        """Offer each part the range that lets later ones make up the total. It gives its amount."""
+        for part, lower, upper, later_lower, later_upper, total in self._turns:
+            if total is not None:
+                left = np.array(total)
+            least = np.maximum(left - later_upper, lower)
+            left = left - take(part, least, np.minimum(left - later_lower, upper) - least)
+
+    def points(self, cube: Floats) -> Floats:
+        """The same places on the model's unit cube."""
+        low, high = self._unit_bounds
+        if not self.mixtures:
+            return low + cube * (high - low)
         shares = np.zeros((len(cube), len(self.axes)))
         shares[:, self._free] = cube
-        low, high = self._unit_bounds
-        designs = from_unit(self.axes, low + shares * (high - low))
-        for mixture in self.mixtures:
-            left = np.full(len(cube), mixture.total)
-            for rank, part in enumerate(mixture.parts):
-                least, most = self._room(mixture.parts[rank:], left)
-                designs[:, part] = least + shares[:, part] * (most - least)
-                left -= designs[:, part]
-        return designs.clip(*self.bounds)
+        points = low + shares * (high - low)
+
+        def take(part: int, least: Floats, room: Floats) -> Floats:
+            amounts = least + shares[:, part] * room
+            points[:, part] = self.axes[part].to_unit(amounts)
+            return amounts
+
+        self._share_out(take)
+        return points
+
+    def designs(self, cube: Floats) -> Floats:
+        return from_unit(self.axes, self.points(cube)).clip(*self.bounds)
 
     def cube(self, designs: Floats) -> Floats:
         """The inverse of `designs`, for designs in the region or near it."""
         low, high = self._unit_bounds
         shares = (to_unit(self.axes, designs) - low) / (high - low)
-        for mixture in self.mixtures:
-            left = np.full(len(designs), mixture.total)
-            for rank, part in enumerate(mixture.parts):
-                least, most = self._room(mixture.parts[rank:], left)
-                amounts = designs[:, part].clip(least, most)
-                shares[:, part] = (amounts - least) / np.where(most > least, most - least, 1)
-                left -= amounts
-        return shares[:, self._free].clip(0, 1)
 
-    def points(self, cube: Floats) -> Floats:
-        """The same places on the model's unit cube."""
-        if self.mixtures:
-            return to_unit(self.axes, self.designs(cube))
-        low, high = self._unit_bounds
-        return low + cube * (high - low)
+        def take(part: int, least: Floats, room: Floats) -> Floats:
+            amounts = designs[:, part].clip(least, least + room)
+            shares[:, part] = (amounts - least) / np.where(room > 0, room, 1)
+            return amounts
+
+        self._share_out(take)
+        return shares[:, self._free].clip(0, 1)
 
     def on_cube(self, function: BatchFunction) -> BatchFunction:
         return lambda cube: function(self.points(cube))

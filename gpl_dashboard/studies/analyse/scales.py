@@ -15,7 +15,7 @@ _LARGEST_EXPONENT = 350
 
 @dataclass(frozen=True)
 class Scale:
-    """A monotonic map from values to costs. "asinh" is linear near `anchor` and then logarithmic."""
+    """A monotonic map from values to costs. "asinh" is linear near `anchor`, then logarithmic."""
 
     kind: Literal["linear", "log", "asinh"]
     anchor: float

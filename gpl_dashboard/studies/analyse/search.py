@@ -1,5 +1,6 @@
 """The optima and the networks of the model's mean and of its realisations."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,7 +24,7 @@ from gpl_dashboard.studies.task import Record, derive_seed
 # In length scales: how near a descent must end to be at an optimum, and how far a match may lie.
 _SAME, REACH = 0.1, 1.0
 # A realisation's optima are only matched, so they need not be placed as finely as a network's.
-_TOLERANCE, _MERGE_RADIUS = 2e-3, 0.01
+_SIMPLEX, _TOLERANCE, _PATIENCE, _MERGE_RADIUS = 0.03, 2e-3, 50, 0.01
 # Depth is costly above two inputs. It is measured for each match and for this many other optima.
 _MEASURED_STRAYS = 4
 _SCREENED, _PROMISING = 2000, 4
@@ -82,36 +83,52 @@ class Search:
         """Coordinates in which an input counts as far as it matters."""
         return to_unit(self.dataset.axes, designs) / self.surrogate.length_scales
 
-    def optima(self, function: BatchFunction, starts: int, anchors: Floats) -> Record:
-        """A realisation's optima, each matched with one of the mean's (`anchors`), or with -1."""
-        every = np.vstack(
-            [self.starts(starts), self.region.cube(anchors), self.promising(function)]
-        )
-        ends = descend(function, every, 0.02, _TOLERANCE, patience=100)
+    def optima(self, numbers: Sequence[int], starts: int, anchors: Floats) -> list[Record]:
+        """These realisations' optima, each matched with one of the mean's (`anchors`), or -1."""
+        functions = [self.realisation(number) for number in numbers]
+        every = np.vstack([self.starts(starts), self.region.cube(anchors)])
+        found = [self._descend_roughly(function, every, starts) for function in functions]
+        # One batch of descents on the mean serves them all.
+        matches = self._matches(np.vstack([cube for cube, _, _ in found]), anchors)
+        parts = np.split(matches, np.cumsum([len(cube) for cube, _, _ in found])[:-1])
+        return [
+            self._described(function, *each, part)
+            for function, each, part in zip(functions, found, parts, strict=True)
+        ]
+
+    def _descend_roughly(
+        self, function: BatchFunction, starts: Floats, even: int
+    ) -> tuple[Floats, Floats, Floats]:
+        """Places and costs, best first, with basins from the first `even` starts."""
+        starts = np.vstack([starts, self.promising(function)])
+        ends = descend(function, starts, _SIMPLEX, _TOLERANCE, _PATIENCE)
         heads = _merge(ends.points, ends.costs)
         kept = np.unique(heads)
         kept = kept[np.argsort(ends.costs[kept])]
-        cube, costs = ends.points[kept], ends.costs[kept]
-        designs = self.designs_at(cube)
-        matches = self._matches(designs, anchors)
-        measured = np.full(len(kept), self.region.dim <= 2)
+        basins = np.bincount(heads[:even], minlength=len(starts)) / even
+        return ends.points[kept], ends.costs[kept], basins[kept]
+
+    def _described(
+        self, function: BatchFunction, cube: Floats, costs: Floats, basins: Floats, matches: Ints
+    ) -> Record:
+        measured = np.full(len(cube), self.region.dim <= 2)
         measured[np.unique(matches, return_index=True)[1]] = True
         measured[np.flatnonzero(matches < 0)[:_MEASURED_STRAYS]] = True
-        depths = np.zeros(len(kept))
+        depths = np.zeros(len(cube))
         depths[measured] = optimum_depths(function, cube[measured], costs[measured])
+        designs = self.designs_at(cube)
         return {
             "designs": designs,
             "costs": function(self.region.cube(designs)),
             "depths": depths,
-            # Only the evenly spread starts count towards a basin.
-            "basins": np.bincount(heads[:starts], minlength=len(every))[kept] / starts,
+            "basins": basins,
             "matches": matches,
         }
 
-    def _matches(self, designs: Floats, anchors: Floats) -> Ints:
-        """The anchor that the mean descends to from each design, if that is within reach."""
-        ends = descend(self.mean, self.region.cube(designs), 0.02, _TOLERANCE, patience=100)
-        places, centres = self.in_length_scales(designs), self.in_length_scales(anchors)
+    def _matches(self, cube: Floats, anchors: Floats) -> Ints:
+        """The anchor that the mean descends to from each place, if that is within reach."""
+        ends = descend(self.mean, cube, _SIMPLEX, _TOLERANCE, 2 * _PATIENCE)
+        places, centres = map(self.in_length_scales, (self.designs_at(cube), anchors))
         misses, nearest = KDTree(centres).query(self.in_length_scales(self.designs_at(ends.points)))
         within_reach = np.linalg.norm(places - centres[nearest], axis=1) <= REACH
         return np.where((misses <= _SAME) & within_reach, nearest, -1)

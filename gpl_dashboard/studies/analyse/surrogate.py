@@ -20,7 +20,7 @@ from gpl_dashboard.studies.task import Record
 Z90 = 1.6448536269514722
 # Scales are compared on at most this many designs.
 _SCALE_POINTS = 200
-# In log density per design: what a non-linear scale must gain, and what rules out the cautious kernel.
+# In log density per design: what a non-linear scale must gain, and what makes caution needless.
 _SCALE_LEAD, _DECISIVE_LEAD = 0.05, 0.25
 _CAUTIOUS_KERNEL = "matern32"
 
@@ -58,7 +58,7 @@ class Surrogate:
     """Points are on the unit cube and outputs are costs. The models are equally likely."""
 
     scale: Scale
-    # The share of one evaluation's noise that replicates average away. The rest stays with the design.
+    # The share of an evaluation's noise that replicates average away. The rest is the design's.
     averaging: float
     models: tuple[Model, ...]
 

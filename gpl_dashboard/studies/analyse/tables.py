@@ -15,7 +15,7 @@ HELP = {
     "predicted": "The model's median for the objective there.",
     "low": "The lower end of the 90% interval.",
     "high": "The upper end of the 90% interval.",
-    "support": "The share of realisations that have an optimum there, deeper than the model's error.",
+    "support": "The share of realisations with an optimum there that is more than a ripple.",
     "p_best": "The share of realisations whose best optimum it is.",
     "basin": "The share of the region that descends to it, averaged over the realisations.",
     "depth": "The worsening needed to reach a better optimum: the realisations' median.",

@@ -65,11 +65,7 @@ def search_mean(checked: Record, starts: int, rules: Rules, **model: Any) -> Rec
 
 
 def search_realisations(mean: Record, numbers: Sequence[int], starts: int, **model: Any) -> Record:
-    if not mean:
-        return {}
-    search = _search(**model)
-    functions = map(search.realisation, numbers)
-    return {"optima": [search.optima(each, starts, mean["anchors"]) for each in functions]}
+    return {"optima": _search(**model).optima(numbers, starts, mean["anchors"])} if mean else {}
 
 
 def match_optima(mean: Record, batches: Sequence[Record], **model: Any) -> Record:

@@ -118,7 +118,7 @@ def cautions(dataset: Dataset, found: Record, suggested: Record, batch: int) -> 
         names = listed([dataset.names[part] for part in sorted(mixture.parts)])
         yield f"{names} sum to {mixture.total:g}, so optima and suggestions do too."
     if found and found["far"][0]:
-        yield "The best candidate lies far from every evaluated design. Evaluate it before relying on it."
+        yield "The best candidate lies far from the data. Evaluate it before relying on it."
     if found and (loose := _loosely_placed(dataset, found["spreads"][0])):
         yield f"The data barely fix the best candidate's {listed(loose, 6)}."
     if found and found["near_failure"][0]:
