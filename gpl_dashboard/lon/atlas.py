@@ -6,7 +6,7 @@ from gpl_dashboard.arrays import BatchFunction, Bools, Floats, Ints
 from gpl_dashboard.errors import InputError
 from gpl_dashboard.lon.descent import Descents, costs_at
 from gpl_dashboard.lon.grouping import best_first, join, leaders, levels
-from gpl_dashboard.lon.links import drain, join_plateaus
+from gpl_dashboard.lon.links import drain, fading, join_plateaus
 from gpl_dashboard.lon.network import Optima
 from gpl_dashboard.lon.restarts import (
     FINE_TOLERANCE,
@@ -36,6 +36,8 @@ class Atlas:
         self.marks = Marks.at(np.empty((0, dim)), np.empty(0))
         # Each mark's group, which goes by its best mark.
         self.groups = np.empty(0, dtype=np.int64)
+        # Marks on ground that only looks level. Their groups are not nodes.
+        self.faded = np.empty(0, dtype=np.int64)
         # Whether optima have been turned away for lack of room.
         self.full = False
         costs = costs_at(function, np.random.default_rng(0).random((256, dim)))
@@ -83,17 +85,24 @@ class Atlas:
             self.groups = join_plateaus(self.function, marks, self.groups, new)
             heads = np.unique(self.groups[new])
             self.groups = drain(self.function, marks, self.groups, heads)
+            heads = heads[(self.groups[heads] == heads) & (marks.kinds[heads] == LEVEL)]
+            self.faded = np.union1d(self.faded, fading(self.function, marks, self.groups, heads))
 
     def _merge_close(self) -> None:
         marks = self.marks
         followed = leaders(marks.points, best_first(marks.points, marks.costs), MERGE_RADIUS)
         self.groups = join(self.groups, np.arange(len(followed)), followed, marks.costs)
+        # Where marks meet there is probably an optimum, which a stride would leap out of.
+        marks.strides[np.bincount(followed, minlength=len(followed)) > 1] = 0
 
     def _confirmed(self) -> Bools:
         """Whether each mark heads a group in which an equally good mark stood up to restarts."""
         marks = self.marks
         sound = (marks.kinds != STALLED) & (marks.costs - marks.slack <= marks.costs[self.groups])
-        return np.bincount(self.groups[sound], minlength=len(self.groups)) > 0
+        confirmed = np.bincount(self.groups[sound], minlength=len(self.groups)) > 0
+        tails = self.groups[self.faded]
+        confirmed[tails[marks.kinds[tails] == LEVEL]] = False
+        return confirmed
 
     def heads(self) -> Ints:
         """The best mark of each node. The best of all counts even if it is not confirmed."""

@@ -5,29 +5,69 @@ import numpy as np
 from gpl_dashboard.arrays import BatchFunction, Bools, Ints
 from gpl_dashboard.lon.descent import costs_at, descend
 from gpl_dashboard.lon.grouping import join, levels, neighbours
-from gpl_dashboard.lon.restarts import FINE_TOLERANCE, MERGE_RADIUS, PLATEAU_GRAIN, STALLED, Marks
+from gpl_dashboard.lon.restarts import (
+    FINE_TOLERANCE,
+    LEVEL,
+    MERGE_RADIUS,
+    PLATEAU_GRAIN,
+    STALLED,
+    Marks,
+)
 
 _NEIGHBOURS, _PATHS = 6, 2
+# A difference of up to this many times the slack may still be a matter of rounding.
+_ROUNDING = 1e3
 
 
 def drain(function: BatchFunction, marks: Marks, groups: Ints, stalled: Ints) -> Ints:
     """Join each stalled mark to a better one that a straight path reaches without climbing."""
-    heads = np.flatnonzero(groups == np.arange(len(groups)))
-    first, second = neighbours(marks.points, stalled, heads, _NEIGHBOURS)
-    first = np.append(first, stalled)
-    second = np.append(second, np.full(len(stalled), marks.costs.argmin()))
-    gain = marks.costs[first] - marks.costs[second]
+    first, second = _better_neighbours(marks, stalled, np.unique(groups))
     # A shelf is a node of its own, unless it is only a step of rounding above the next.
-    keep = (gain > 0) & ((marks.holds[first] == 0) | (gain < 1e3 * marks.slack[first]))
-    first, second = first[keep], second[keep]
+    gain = marks.costs[first] - marks.costs[second]
+    keep = (marks.holds[first] == 0) | (gain < _ROUNDING * marks.slack[first])
+    first, second = _without_a_climb(function, marks, first[keep], second[keep])
+    _, nearest = np.unique(first, return_index=True)
+    return join(groups, first[nearest], second[nearest], marks.costs)
+
+
+def fading(function: BatchFunction, marks: Marks, groups: Ints, level: Ints) -> Ints:
+    """The level marks that lie on a slope too slight for floating point, like a bell's tail.
+
+    A true shelf has an edge, whereas here the fall is still minute just past where it first shows.
+    """
+    heads = np.unique(groups)
+    pits = heads[marks.kinds[heads] > LEVEL]
+    pairs = [_better_neighbours(marks, level, among) for among in (heads, pits) if len(among)]
+    first, second = _without_a_climb(function, marks, *np.hstack(pairs))
+    start, way = marks.points[first], marks.points[second] - marks.points[first]
+    costs, slack = marks.costs[first], marks.slack[first]
+    edge = np.zeros(len(first))
+    for step in 0.5 ** np.arange(1, 13):
+        edge += step * (costs_at(function, start + (edge + step)[:, None] * way) >= costs - slack)
+    past = np.minimum(edge + 1e-3 / np.linalg.norm(way, axis=1), 1)
+    fall = costs - costs_at(function, start + past[:, None] * way)
+    return first[fall < np.maximum(_ROUNDING * slack, 1e-9 * (costs - marks.costs[second]))]
+
+
+def _better_neighbours(marks: Marks, asking: Ints, among: Ints) -> tuple[Ints, Ints]:
+    """Pairs of each mark with the better of its neighbours, nearest first, and with the best."""
+    first, second = neighbours(marks.points, asking, among, _NEIGHBOURS)
+    first = np.append(first, asking)
+    second = np.append(second, np.full(len(asking), marks.costs.argmin()))
+    better = marks.costs[second] < marks.costs[first]
+    return first[better], second[better]
+
+
+def _without_a_climb(
+    function: BatchFunction, marks: Marks, first: Ints, second: Ints
+) -> tuple[Ints, Ints]:
     # The rim of a small basin is close by, so the path is sampled most densely at its start.
     near = np.geomspace(MERGE_RADIUS / 8, 0.1, 10)
     for share in (0.5, *near, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9):
         path = marks.points[first] + share * (marks.points[second] - marks.points[first])
         low = costs_at(function, path) <= marks.costs[first] + marks.slack[first]
         first, second = first[low], second[low]
-    _, nearest = np.unique(first, return_index=True)
-    return join(groups, first[nearest], second[nearest], marks.costs)
+    return first, second
 
 
 def join_plateaus(function: BatchFunction, marks: Marks, groups: Ints, new: Ints) -> Ints:

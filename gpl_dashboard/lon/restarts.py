@@ -98,7 +98,8 @@ def restart(
     returned = moved < nudges / 50
     level = (np.abs(ends.costs - costs) <= slack) & (nudges == MERGE_RADIUS)
     held = (returned & ends.converged) | level
-    sliding = better & ~held & (moved > nudges)
+    # The first restart only finishes the descent, however far it goes.
+    sliding = better & ~held & (moved > nudges) & (turn > 0)
     overshot = strides.any(axis=1)
 
     marks.slack[chosen] = slack

@@ -93,6 +93,23 @@ def test_a_connected_plateau_is_one_node(formula, dim, nodes, plateaus):
     assert (len(network), network.plateau.sum(), network.unconverged) == (nodes, plateaus, 0)
 
 
+@pytest.mark.parametrize("shift", [0, 1e6])
+@pytest.mark.parametrize(
+    ("name", "nodes"), [("michalewicz", 2), ("formula:1-exp(-9*(x1^2+x2^2))", 1)]
+)
+def test_slopes_too_slight_for_floating_point_are_not_plateaus(name, nodes, shift):
+    function = costs_of(name)
+    network = build_network(lambda points: function(points) + shift, starts(500))
+    assert (len(network), network.plateau.sum()) == (nodes, 0)
+    assert network.unconverged > 50
+
+
+def test_restarts_do_not_leap_out_of_a_narrow_optimum():
+    problem = resolve(["eggholder"])[0]
+    optima = find_optima(problem.costs, starts(3000))
+    assert cdist(problem.to_box(optima.points), [[140.1806, 90.6887]]).min() < 1e-3
+
+
 def test_a_constant_spline_has_one_node_of_no_depth():
     network = build_network(Spline(np.full((9, 9), 0.1)), starts(500))
     assert (len(network), network.depths[0], network.weights.tolist()) == (1, 0, [1])

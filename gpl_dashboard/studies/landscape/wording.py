@@ -93,7 +93,7 @@ def warnings(network: Network, spike: bool) -> list[str]:
     if network.unconverged:
         found.append(
             f"{network.unconverged:,} {starts} stalled at points that restarts did not confirm, as "
-            "happens on ridges and on rough or noisy ground. They belong to no basin."
+            "happens on ridges and on rough, noisy or almost flat ground. They belong to no basin."
         )
     if spike:
         found.append("The best optimum is an abrupt spike: the function may be unbounded there.")
