@@ -14,7 +14,7 @@ from gpl_dashboard.gp.model import NOISE_FLOOR, Model
 
 LENGTH_LIMITS = (0.003, 300.0)
 # A steeper linear kernel would dwarf the noise floor, and describes no other functions.
-SHORTEST_LINEAR_LENGTH = 0.1
+SHORTEST_LINEAR_LENGTH = 0.4
 NOISE_LIMITS = (NOISE_FLOOR, 1e3)
 # Against the heaviest term's at the start of a step.
 _WEIGHT_LIMITS = (1e-12, 1e12)
@@ -66,7 +66,8 @@ class Space:
         related = families[first, None] == families[first]
         centring = np.eye(len(first)) - related / related.sum(axis=1)
         spreads = np.where(is_rate[first], 1, _WEIGHT_SPREAD) * (spread or FREE)
-        return cls(start, np.eye(len(first))[member], *limits[first].T, centring / spreads**2)
+        lower, upper = limits[first].T
+        return cls(start, np.eye(len(first))[member], lower, upper, centring / spreads**2)
 
     def merit(self, model: Model) -> float:
         """The log likelihood plus the log prior."""

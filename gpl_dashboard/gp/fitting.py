@@ -25,8 +25,8 @@ def sample_of(data: Data, size: int, seed: int) -> Data:
     order = np.random.default_rng(seed).permutation(len(data))
     distances = np.square(data.points - np.median(data.points, axis=0)).sum(axis=1)
     # The extremes keep a rare feature, such as one spike on a plain, in the sample.
-    rows = [[data.values.argmin(), data.values.argmax()], np.argsort(distances)[: size // 3], order]
-    wanted = np.concatenate(rows)
+    extremes = np.argsort(data.values)[[0, -1]]
+    wanted = np.concatenate([extremes, np.argsort(distances)[: size // 3], order])
     return data.subset(wanted[np.sort(np.unique(wanted, return_index=True)[1])[:size]])
 
 

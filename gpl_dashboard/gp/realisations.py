@@ -16,7 +16,8 @@ from gpl_dashboard.gp.lapack import cholesky_solve
 from gpl_dashboard.gp.model import NOISE_FLOOR, Model
 from gpl_dashboard.gp.waves import Waves
 
-_WAVES_IN_FULL_TERM, _WAVES_ALONG_ONE_INPUT = 1024, 384
+# Samples are densest in two dimensions, where the variance then lies in the narrowest band.
+_WAVES, _WAVES_IN_A_PLANE = 512, 1024
 # The spectrum is followed until what is left is this share of the posterior's variance.
 _NEGLIGIBLE_SHARE = 1e-5
 
@@ -123,7 +124,7 @@ def _draw_prior(
 ) -> Waves | Plane:
     if shape == LINEAR:
         return Plane(rng.standard_normal(), rates * rng.standard_normal(len(rates)))
-    count = _WAVES_IN_FULL_TERM if len(rates) > 1 else _WAVES_ALONG_ONE_INPUT
+    count = _WAVES_IN_A_PLANE if len(rates) == 2 else _WAVES
     return Waves.draw(SMOOTHNESS[shape], rates, count, rarest, rng)
 
 

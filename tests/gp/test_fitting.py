@@ -118,7 +118,7 @@ def test_known_noise_is_a_lower_bound_and_is_not_counted_as_error():
 
 def test_resolution_is_four_errors_for_a_good_model_and_more_for_a_poor_one():
     def multiple(function):
-        model = fit(sampled(function, 60), "matern52")
+        model = fit(sampled(function, 150), "matern52")
         return resolution(model) / np.sqrt(np.mean(model.leave_one_out[0] ** 2))
 
     assert 4 < multiple(smooth) < 5

@@ -9,7 +9,7 @@ from gpl_dashboard.arrays import Floats
 from gpl_dashboard.figures import theme
 from gpl_dashboard.figures.network_ground import Shading, Trace, contour, input_axis
 from gpl_dashboard.figures.networks import box_axis, network_plot
-from gpl_dashboard.figures.panels import Fact, Facts, Note, Panel, Plot
+from gpl_dashboard.figures.panels import Fact, Facts, Note, Panel, Plot, Width
 from gpl_dashboard.figures.uncertainty import marks
 from gpl_dashboard.figures.uncertainty.focus import Focus
 from gpl_dashboard.gp.catalogue import KERNELS
@@ -39,15 +39,14 @@ def panels(focus: Focus) -> list[Panel]:
 
 
 def _facts(fit: Fit) -> Facts:
-    low, middle, high = fit.interval
+    low, middle, high = fit.whole_interval
     r2 = fit.record["errors"]["r2"]
     return Facts(
-        f"Fit {fit.index + 1} on {fit.samples:,} samples",
+        f"Fit {fit.index + 1} on {fit.samples:,} samples: {KERNELS[fit.kernel.name].label} kernel",
         [
-            Fact("Kernel", KERNELS[fit.kernel.name].label),
             Fact("R²", f"{r2:.3f}" if np.isfinite(r2) else "–", HELP["r2"]),
             Fact("Resolution", rounded(fit.resolution), HELP["resolution"]),
-            Fact("Resolved optima", f"{middle:.0f} ({low:.3g}–{high:.3g})", HELP["resolved"]),
+            Fact("Resolved optima", f"{middle:,} ({low:,}–{high:,})", HELP["resolved"]),
             Fact("True count", f"{fit.true_count:,}", HELP["true_resolved"]),
         ],
     )
@@ -61,16 +60,21 @@ def _samples(focus: Focus) -> list[Trace]:
     if len(inputs) == 1:
         values = frame.to_values(record["costs"])
         return [marks.dots(inputs[0], values, "Samples", theme.GREEN, size=8, symbol="x")]
-    size = 4 if focus.samples <= 400 else 2
+    size = 6 if focus.samples <= 100 else 4 if focus.samples <= 800 else 2
     dots = marks.dots(
-        *inputs[:2], "Samples", "#111", size=size, line={"color": "#fff", "width": 0.5}
+        inputs[0],
+        inputs[1],
+        "Samples",
+        "#111",
+        size=size,
+        line={"color": "#fff", "width": size / 6},
     )
     return [dots | {"hoverinfo": "skip"}]
 
 
 def _network(focus: Focus, key: str, title: str, landscape: Landscape | None) -> Panel:
     subject = focus.subject
-    width = "half" if subject.dim == 2 else "third"
+    width: Width = "half" if subject.dim == 2 else "third"
     if landscape is None:
         kept = f"the first {KEPT_NETWORKS} realisations of the first {KEPT_NETWORKS} fits"
         return Note(f"Above two inputs, networks are kept for {kept}.", title, width=width)
@@ -97,7 +101,7 @@ def _deviation_grid(fit: Fit) -> Floats:
 def _deviation(focus: Focus) -> Plot:
     frame = replace(focus.subject.frame, to_values=np.asarray, value_name="sd")
     grid = _deviation_grid(focus.fit)
-    ground = contour(grid, frame, Shading.of(grid)) | {"colorscale": "Magma"}
+    ground = contour(grid, frame, Shading.of(grid)) | {"colorscale": "Cividis"}
     return Plot(
         "deviation",
         "The GP's standard deviation",

@@ -51,7 +51,7 @@ def _by_size(
     key: str, title: str, reading: str, fits: pd.DataFrame, traces: list[Trace], y: str
 ) -> Plot:
     layout = {"xaxis": marks.size_axis(fits["samples"].unique().tolist()), "showlegend": True}
-    layout["yaxis"] = marks.titled(y, type="log")
+    layout["yaxis"] = marks.titled(y, type="log", tickformat=".4~g")
     reading += " Points are medians over fits, and bars span the middle half."
     return Plot(key, title, reading, traces, layout, "third", height=360)
 
@@ -73,7 +73,9 @@ def _length_scales(fits: pd.DataFrame, names: list[str]) -> Plot:
             fits, f"length_{name}", name, theme.CATEGORIES[axis % len(theme.CATEGORIES)]
         )
     ]
-    reading = "They level off once the samples show the finest detail."
+    reading = (
+        "They level off once the samples show the finest detail, and jump with a change of kernel."
+    )
     return _by_size("lengths", "Length scales", reading, fits, traces, "Length scale")
 
 

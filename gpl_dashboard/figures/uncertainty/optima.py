@@ -45,11 +45,17 @@ def _by_depth(focus: Focus) -> Plot:
         "optimum from its own error, however narrow the band.",
         traces,
         {
-            "xaxis": marks.titled("Depth", type="log", range=np.log10(ladder[[0, -1]]), dtick=1),
+            "xaxis": marks.titled(
+                "Depth", type="log", range=np.log10(ladder[[0, -1]]), dtick=1, tickformat=".4~g"
+            ),
             "yaxis": marks.titled("Optima at least this deep", **scale),
         },
         height=440,
     )
+
+
+def _spanning(ticks: np.ndarray) -> dict[str, object]:
+    return {"range": ticks[[0, -1]].tolist(), "showline": True, "mirror": True}
 
 
 def _map(focus: Focus) -> Plot:
@@ -82,15 +88,19 @@ def _map(focus: Focus) -> Plot:
             "colorbar": {"thickness": 10, "outlinewidth": 0, "tickformat": ".0%"},
             "hovertemplate": "%{z:.0%} of realisations<extra></extra>",
         }
-        heights, y_axis = true_places[1], input_axis(frame, axes[1])
+        heights, y_axis = true_places[1], input_axis(frame, axes[1]) | _spanning(ticks[1])
     truth = marks.dots(true_places[0], heights, "True resolved optima", marks.TRUTH, size=5)
     return Plot(
         "places",
         "Where optima probably are",
         f"The share of this fit's realisations with a resolved optimum within {NEARBY:.0%} of the "
         f"range{', ignoring the other inputs' if subject.dim > 2 else ''}.",
-        [ground, truth],
-        {"xaxis": input_axis(frame, axes[0]), "yaxis": y_axis, "showlegend": True},
+        [ground, truth | {"cliponaxis": False}],
+        {
+            "xaxis": input_axis(frame, axes[0]) | _spanning(ticks[0]),
+            "yaxis": y_axis,
+            "showlegend": True,
+        },
         height=440,
     )
 

@@ -1,7 +1,6 @@
 """An uncertainty study's findings."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -29,8 +28,7 @@ def rounded(number: float) -> str:
 
 
 def headline(fit: Fit) -> str:
-    low, middle, high = fit.interval
-    low, middle, high = math.floor(low), round(middle), math.ceil(high)
+    low, middle, high = fit.whole_interval
     depth, samples = rounded(fit.resolution), f"{fit.samples:,} samples"
     if not fit.resolution:
         return f"All {samples} have the same value, so they show one plateau and nothing more."
@@ -135,7 +133,7 @@ class UncertaintyResult(Result[UncertaintySpec]):
             return list(labels)
         return [f"{', '.join(names)}: {caution}" for caution, names in labels.items()]
 
-    def table(self, build: Any) -> pd.DataFrame:
+    def table(self, build: Callable[[Subject], pd.DataFrame]) -> pd.DataFrame:
         """One of the `tables` module's tables, for all the problems."""
         parts = {position: build(subject) for position, subject in enumerate(self.subjects)}
         for position, part in parts.items():

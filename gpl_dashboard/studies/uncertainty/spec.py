@@ -18,7 +18,7 @@ MOST_INPUTS, MOST_SAMPLES, MOST_PROBLEMS, MOST_FITS_IN_ALL = 10, 5000, 48, 6000
 
 # Above two inputs there is no spline to descend on, and a descent costs a thousand times as much.
 _EFFORT_ON_A_GRID = {"fits": 30, "realisations": 30, "starts": 10_000, "escapes": 100}
-_EFFORT_OFF_A_GRID = {"fits": 3, "realisations": 10, "starts": 300, "escapes": 20}
+_EFFORT_OFF_A_GRID = {"fits": 3, "realisations": 10, "starts": 300, "escapes": 10}
 
 _PAPER_PROBLEMS = ["schwefel", "levy", "griewank", "styblinski-tang"]
 _QUICK = {"fits": 4, "realisations": 10, "starts": 2000}
@@ -26,8 +26,8 @@ _EXAMPLES = (
     Example(
         "schwefel",
         "Schwefel from few samples",
-        "How many of its 64 optima can 30, 50 or 100 evaluations reveal?",
-        {"problems": ["schwefel"], "samples": [30, 50, 100], **_QUICK, "fits": 3},
+        "How many of its 64 optima can 40, 50 or 100 evaluations reveal?",
+        {"problems": ["schwefel"], "samples": [40, 50, 100], **_QUICK, "fits": 3},
         view={"samples": 50},
     ),
     Example(

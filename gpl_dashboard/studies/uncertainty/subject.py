@@ -1,5 +1,6 @@
 """Everything that a study has found out so far about one of its problems."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -57,6 +58,12 @@ class Fit:
         """The 5th, 50th and 95th percentiles of the count of resolved optima."""
         low, middle, high = np.percentile(self.values("resolved_nodes"), [5, 50, 95]).tolist()
         return low, middle, high
+
+    @property
+    def whole_interval(self) -> tuple[int, int, int]:
+        """The same in whole numbers, rounded outwards."""
+        low, middle, high = self.interval
+        return math.floor(low), round(middle), math.ceil(high)
 
     @property
     def holds(self) -> bool:

@@ -32,7 +32,7 @@ KEPT_NETWORKS = 10
 
 
 def counts_at(depths: Floats, least: Floats | float) -> Ints:
-    """How many of `depths`, which come deepest first, are at least this deep. The best always is."""
+    """How many of `depths`, which come deepest first, are this deep. The best always is."""
     return np.maximum(np.searchsorted(-depths, -np.asarray(least), side="right"), 1)
 
 
@@ -101,7 +101,8 @@ def fit_and_draw(
     shape, grid_error = choose_grid(model, Spline) if problem.dim <= 2 else ((), 0.0)
     ensemble = Ensemble(model, seed, shape, Search.from_record(truth))
 
-    measured, counts, optima, kept, unconverged, truncated = [], [], [], [], 0, 0
+    measured, counts, optima, unconverged, truncated = [], [], [], 0, 0
+    kept: list[Record] = []
     for landscape in ensemble.landscapes(range(MEAN, realisations)):
         network, depths = landscape.network, landscape.depths
         measured.append({"resolved_nodes": int(counts_at(depths, least)), **measure(network)})
@@ -147,8 +148,8 @@ def _fit_seconds(spec: UncertaintySpec, dim: int, samples: int) -> float:
     assert spec.starts and spec.escapes and spec.realisations
     fitting_seconds = 0.05 + 0.6 * min(samples / 400, 1) ** 2 + 0.5 * (samples / 1000) ** 2
     descents = spec.starts + 30 * (spec.escapes if spec.edge_rule == "escape" else 2**dim)
-    each = {1: 5e-6, 2: 1.5e-6}.get(dim, 20 * dim**2 * (2e-6 + 2e-9 * samples))
-    return fitting_seconds + (spec.realisations + 1) * (0.015 + descents * each)
+    each = {1: 5e-6, 2: 1.5e-6}.get(dim, 20 * dim**2 * (1.5e-6 + 2e-9 * samples))
+    return fitting_seconds + (spec.realisations + 1) * (0.025 + descents * each)
 
 
 def plan(spec: UncertaintySpec) -> list[Task]:
