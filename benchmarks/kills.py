@@ -20,10 +20,13 @@ from gpl_dashboard.studies import execute
 from gpl_dashboard.studies.catalogue import spec_type
 from tests.waiting import numbers, runners_of, wait_until
 
-MOST_MINUTES = 20
+MOST_MINUTES = 30
 STUDIES = [
-    ("uncertainty", {"problems": ["levy"], "samples": "60", "fits": 4, "realisations": 4}),
-    ("compare", {"problems": ["sphere-to-rastrigin"], "samples": "300,400"}),
+    (
+        "uncertainty",
+        {"problems": ["levy"], "samples": "60", "fits": 4, "realisations": 4, "starts": 2000},
+    ),
+    ("compare", {"problems": ["sphere-to-rastrigin"], "samples": "100,150"}),
     ("landscape", {"problem": "rastrigin", "starts": 20_000}),
 ]
 VICTIMS = ("A runner", "A worker", "The server", "The server and its runners")
@@ -88,8 +91,10 @@ def main():
                 seen.update(server.master.children(recursive=True))
                 victim, (study, settings) = chance.choice(VICTIMS), chance.choice(STUDIES)
                 settings = settings | {"seed": seed}
+                undisturbed = numbers(execute.run(spec_type(study).build(settings)))
                 run_id, interrupted = play_round(server, runs, victim, study, settings, chance)
-                played.append((victim, study, settings, run_id))
+                played.append((victim, study, undisturbed, run_id))
+                print(f"{seed + 1}. {victim}, during {study}", file=sys.stderr)
                 counts.update({(victim, "rounds"): 1, (victim, "resumed"): interrupted})
             user = User(server.address)
             for victim, study, _, run_id in played:
@@ -102,9 +107,8 @@ def main():
         left = {*filter(is_alive, seen), *runners_of(server.folder)}
         for process in left:
             process.kill()
-        for victim, study, settings, run_id in played:
-            undisturbed = execute.run(spec_type(study).build(settings))
-            counts[victim, "same"] += numbers(runs.result(run_id)) == numbers(undisturbed)
+        for victim, _, undisturbed, run_id in played:
+            counts[victim, "same"] += numbers(runs.result(run_id)) == undisturbed
     print_table(
         f"{rounds} rounds of SIGKILL",
         ["Killed", "Rounds", "Interrupted and resumed", "Open at the end", "Same as undisturbed"],

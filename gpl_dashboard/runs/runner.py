@@ -6,11 +6,11 @@ It imports the numerical libraries only once it has claimed a run or become the 
 import logging
 import os
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from dataclasses import asdict
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -107,18 +107,26 @@ def perform(queue: Queue, entry: Entry) -> None:
 
 def work(queue: Queue, keeper: str) -> None:
     """Take runs for as long as the server process that started this one lives."""
+    busy, orphaned = threading.Lock(), threading.Event()
+
+    def leave_with_the_server() -> None:
+        """On a thread, because a step of warming up may be a long compilation."""
+        while queue.locks.held(keeper):
+            time.sleep(10 * POLL_SECONDS)
+        orphaned.set()
+        with busy:
+            os._exit(0)
+
+    threading.Thread(target=leave_with_the_server, daemon=True).start()
     spare, warming, leave_at = queue.locks.lock(SPARE), _warming(), time.monotonic() + 1
     with queue.locks.presence() as name:
-        for turn in count():
-            # Trying a lock costs several times as much as looking at the queue.
-            if turn % 8 == 0 and not queue.locks.held(keeper):
-                return
-            if entry := queue.claim(name):
-                spare.release()
-                perform(queue, entry)
-                if psutil.Process().memory_info().rss > BLOATED_BYTES or not queue.locks.held(
-                    keeper
-                ):
+        while not orphaned.is_set():
+            with busy:
+                if entry := queue.claim(name):
+                    spare.release()
+                    perform(queue, entry)
+            if entry:
+                if psutil.Process().memory_info().rss > BLOATED_BYTES:
                     return
                 leave_at = time.monotonic() + LINGER_SECONDS
             elif not try_to_take(spare) and time.monotonic() > leave_at:
