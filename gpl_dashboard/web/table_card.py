@@ -21,7 +21,7 @@ from gpl_dashboard.web import grid
 
 # The column of a control that belongs to the table as a whole.
 WHOLE = -1
-_FIRST_ROWS = 8
+_FIRST_ROWS = 5
 _HEADINGS = ("Column", "Role", "Lower bound", "Upper bound", "Log scale", "Whole numbers")
 _DECIMALS = {"point": "A point: 1,234.5", "comma": "A comma: 1.234,5"}
 
@@ -57,10 +57,12 @@ def layout(choice: TableChoice, number: int) -> Component:
         columns, sheets = preview(choice), list(table.sheets)
         first = pd.DataFrame({column.name: column.cells[:_FIRST_ROWS] for column in table.columns})
         rows = grid.layout(panels.Table(f"first-rows-{owner}", "", "", first))
+        caption = html.P("The first rows, as read", className="reading")
         body = [
-            _columns(columns, owner),
+            html.Div(
+                [_columns(columns, owner), html.Div([caption, *rows])], className="table-preview"
+            ),
             *_status(choice),
-            html.Details([html.Summary("The first rows, as read"), *rows]),
         ]
     except InputError as error:
         sheets = error.sheets if isinstance(error, SheetNeeded) else []

@@ -30,7 +30,8 @@ def _importance(result: AnalyseResult) -> Plot:
         "orientation": "h",
         "x": shares,
         "y": steps,
-        "marker": {"color": theme.translucent(theme.BLUE, 0.7)},
+        "marker": {"color": theme.BLUE},
+        "width": 0.55,
         "hovertemplate": "%{x:.1%}<extra></extra>",
     }
     ranges = {

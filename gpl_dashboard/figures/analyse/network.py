@@ -36,6 +36,10 @@ def panels(result: AnalyseResult, realisation: int, group: str) -> list[Panel]:
         "Realisations can have shallow optima that the data neither show nor rule out. Trust the "
         f"count of resolved optima, which are deeper than {result.resolution:.3g}."
     )
-    label = f"{len(drawn)} realisations"
+    label = str(len(result.dataset.designs))
     metrics = {label: result.metrics.to_dict("list")}
-    return [*shown, caution, *metric_violins(group, metrics, "", means={label: mean["metrics"]})]
+    return [
+        *shown,
+        caution,
+        *metric_violins(group, metrics, "Designs", means={label: mean["metrics"]}),
+    ]

@@ -24,7 +24,7 @@ def panels(result: AnalyseResult, selected: int) -> list[Panel]:
             "Candidate optima",
             f"Matched across {found['realisations']} realisations: functions that the data leave "
             "possible. Click one to select it.",
-            tables.optima(dataset, found),
+            tables.optima(dataset, found).round({"support": 2, "p_best": 2, "basin": 3}),
             help=tables.HELP,
             selects="optimum",
             selected=selected,

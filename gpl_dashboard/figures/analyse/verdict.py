@@ -50,13 +50,15 @@ def _facts(result: AnalyseResult) -> Facts:
         ),
         Fact(
             "Coverage",
-            _shown(checked["coverage90"], ".0%"),
+            _shown(checked["coverage90"], ".1%"),
             "The share of held-out designs inside their 90% intervals.",
         ),
         Fact("Typical error", f"{checked['rmse']:.3g}", "The root-mean-square held-out error."),
-        Fact("Rows", f"{len(dataset.rows):,}", "The evaluations that were used."),
-        Fact("Designs", f"{len(dataset.designs):,}", "Rows with the same inputs are one design."),
-        Fact("Inputs", str(dataset.dim), ", ".join(dataset.names)),
+        Fact(
+            "Designs",
+            f"{len(dataset.designs):,} in {len(dataset.rows):,} rows",
+            "Rows with the same inputs are one design.",
+        ),
         Fact(
             "Scale", result.scale.label.capitalize(), "The scale that the objective is modelled on."
         ),

@@ -64,7 +64,7 @@ def propose_objective(table: Table) -> Column:
     raise InputError("No column holds numbers that vary, so none can be the objective.")
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=2)
 def propose_roles(table: Table, objective: Column) -> dict[Column, Role]:
     roles = {column: _own_role(column) for column in table.columns}
     optuna = _is_optuna(table)

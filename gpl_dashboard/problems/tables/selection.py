@@ -60,8 +60,8 @@ def refuse_mixed_categories(categories: Sequence[Column], rows: Bools) -> None:
     for column in categories:
         if len(sizes := category_sizes(column, rows)) > 1:
             raise InputError(
-                f"The rows differ in {column.name!r}. Choose one value (where "
-                f"{column.name}={next(iter(sizes))}), or pool them if they are one problem. "
+                f"The rows differ in {column.name!r}. Choose one value, as with --where "
+                f"'{column.name}={next(iter(sizes))}', or pool them if they are one problem. "
                 f"The choices: {_choices(column, rows)}.",
                 "where",
             )

@@ -115,7 +115,7 @@ def listed(items: Sequence[object], most: int = 30) -> str:
     return ", ".join(map(str, items[:most])) + more
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=2)
 def read_table(file: TableFile, sheet: str | None = None, decimal: Mark | None = None) -> Table:
     content = file.content()
     rows, sheets = workbook_rows(content, sheet) if is_workbook(content) else (None, [])

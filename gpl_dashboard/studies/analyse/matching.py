@@ -26,9 +26,10 @@ def match(search: Search, anchors: Floats, realisations: Sequence[Record]) -> Re
     is_best = np.concatenate(
         [np.arange(len(r["costs"])) == r["costs"].argmin() for r in realisations]
     )
-    deep = is_best | (pooled["depths"] > surrogate.usual_doubt())
+    deep = is_best | (pooled["depths"] > search.doubt)
 
-    places, labels = search.in_length_scales(pooled["designs"]), pooled["matches"]
+    places = search.in_length_scales(pooled["designs"])
+    labels = np.append(_heads(search, anchors), -1)[pooled["matches"]]
     strays = np.flatnonzero((labels < 0) & deep)
     strays = strays[np.argsort(pooled["costs"][strays])[:_MOST_STRAYS]]
     groups, medoids = _cluster(places[strays], is_best[strays])
@@ -66,6 +67,18 @@ def match(search: Search, anchors: Floats, realisations: Sequence[Record]) -> Re
         "realisations": len(realisations),
         **_surroundings(search, designs[order]),
     }
+
+
+def _heads(search: Search, anchors: Floats) -> Ints:
+    """A mere dent in the mean counts as the better optimum beside it, and not as its rival."""
+    cube, places = search.region.cube(anchors), search.in_length_scales(anchors)
+    depths = search.depths(search.mean, cube, search.mean(cube))
+    heads = np.arange(len(anchors))
+    for at in np.flatnonzero(depths[1:] < 2 * search.doubt) + 1:
+        distances = np.linalg.norm(places[:at] - places[at], axis=1)
+        if distances.min() <= REACH:
+            heads[at] = heads[distances.argmin()]
+    return heads
 
 
 def _cluster(places: Floats, is_best: np.ndarray) -> tuple[Ints, Ints]:

@@ -31,13 +31,13 @@ class Region:
         return to_unit(self.axes, self.bounds)
 
     @cached_property
-    def _free(self) -> list[int]:
+    def free(self) -> list[int]:
         decided = {mixture.parts[-1] for mixture in self.mixtures}
         return [at for at in range(len(self.axes)) if at not in decided]
 
     @property
     def dim(self) -> int:
-        return len(self._free)
+        return len(self.free)
 
     @cached_property
     def _turns(self) -> list[tuple[int, float, float, float, float, float | None]]:
@@ -65,7 +65,7 @@ class Region:
         if not self.mixtures:
             return low + cube * (high - low)
         shares = np.zeros((len(cube), len(self.axes)))
-        shares[:, self._free] = cube
+        shares[:, self.free] = cube
         points = low + shares * (high - low)
 
         def take(part: int, least: Floats, room: Floats) -> Floats:
@@ -90,7 +90,7 @@ class Region:
             return amounts
 
         self._share_out(take)
-        return shares[:, self._free].clip(0, 1)
+        return shares[:, self.free].clip(0, 1)
 
     def on_cube(self, function: BatchFunction) -> BatchFunction:
         return lambda cube: function(self.points(cube))
@@ -100,7 +100,7 @@ class Region:
         cube = design("lhs", count, self.dim, seed)
         for mixture in self.mixtures:
             for later, part in enumerate(mixture.parts[-2::-1], 1):
-                at = self._free.index(part)
+                at = self.free.index(part)
                 cube[:, at] = 1 - (1 - cube[:, at]) ** (1 / later)
         return cube
 

@@ -80,13 +80,12 @@ class AnalyseResult(Result[AnalyseSpec]):
             return [*lines, *wording.advice(dataset, self.validation, self.scale)]
         if candidates := self.part("candidates"):
             lines += wording.optima(dataset, candidates, self.resolution)
-        if dataset.dim > 1 and (importance := self.part("importance")):
-            lines.append(wording.inputs(dataset, importance["mean"]))
         return lines
 
     def warnings(self) -> list[str]:
         return [
             *self.dataset.notes,
+            *wording.chance(self.dataset, self.validation),
             *wording.cautions(
                 self.dataset, self.part("candidates"), self.part("next"), self.spec.batch
             ),

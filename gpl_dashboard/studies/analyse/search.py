@@ -24,7 +24,7 @@ from gpl_dashboard.studies.task import Record, derive_seed
 # In length scales: how near a descent must end to be at an optimum, and how far a match may lie.
 _SAME, REACH = 0.1, 1.0
 # A realisation's optima are only matched, so they need not be placed as finely as a network's.
-_SIMPLEX, _TOLERANCE, _PATIENCE, _MERGE_RADIUS = 0.03, 2e-3, 50, 0.01
+_TOLERANCE, _PATIENCE, _MERGE_RADIUS = 2e-3, 50, 0.01
 # Depth is costly above two inputs. It is measured for each match and for this many other optima.
 _MEASURED_STRAYS = 4
 _SCREENED, _PROMISING = 2000, 4
@@ -101,12 +101,26 @@ class Search:
     ) -> tuple[Floats, Floats, Floats]:
         """Places and costs, best first, with basins from the first `even` starts."""
         starts = np.vstack([starts, self.promising(function)])
-        ends = descend(function, starts, _SIMPLEX, _TOLERANCE, _PATIENCE)
+        ends = descend(function, starts, self._simplex, _TOLERANCE, _PATIENCE)
         heads = _merge(ends.points, ends.costs)
         kept = np.unique(heads)
         kept = kept[np.argsort(ends.costs[kept])]
         basins = np.bincount(heads[:even], minlength=len(starts)) / even
         return ends.points[kept], ends.costs[kept], basins[kept]
+
+    @cached_property
+    def doubt(self) -> float:
+        return self.surrogate.usual_doubt()
+
+    def depths(self, function: BatchFunction, cube: Floats, costs: Floats) -> Floats:
+        """Slightly better ground beside a roughly placed optimum is part of it, not a way out."""
+        ripple = max(self.doubt, 0.01 * self.surrogate.models[0].data.scale)
+        return np.maximum(optimum_depths(function, cube, costs - ripple) - ripple, 0)
+
+    @cached_property
+    def _simplex(self) -> Floats:
+        """A small simplex would stall along the inputs that matter little."""
+        return (0.1 * self.surrogate.length_scales[self.region.free]).clip(0.01, 0.2)
 
     def _described(
         self, function: BatchFunction, cube: Floats, costs: Floats, basins: Floats, matches: Ints
@@ -115,7 +129,7 @@ class Search:
         measured[np.unique(matches, return_index=True)[1]] = True
         measured[np.flatnonzero(matches < 0)[:_MEASURED_STRAYS]] = True
         depths = np.zeros(len(cube))
-        depths[measured] = optimum_depths(function, cube[measured], costs[measured])
+        depths[measured] = self.depths(function, cube[measured], costs[measured])
         designs = self.designs_at(cube)
         return {
             "designs": designs,
@@ -127,7 +141,7 @@ class Search:
 
     def _matches(self, cube: Floats, anchors: Floats) -> Ints:
         """The anchor that the mean descends to from each place, if that is within reach."""
-        ends = descend(self.mean, cube, _SIMPLEX, _TOLERANCE, 2 * _PATIENCE)
+        ends = descend(self.mean, cube, self._simplex, _TOLERANCE, 2 * _PATIENCE)
         places, centres = map(self.in_length_scales, (self.designs_at(cube), anchors))
         misses, nearest = KDTree(centres).query(self.in_length_scales(self.designs_at(ends.points)))
         within_reach = np.linalg.norm(places - centres[nearest], axis=1) <= REACH

@@ -34,7 +34,9 @@ class AnalyseSpec(NetworkRuleSettings):
     )
 
     table: TableChoice = setting(..., "Table", "Evaluated designs, one to a row.")
-    batch: int = setting(5, "Designs to suggest", "How many to evaluate next.", ge=1, le=100)
+    batch: int = setting(
+        5, "Suggestions", "How many designs to suggest evaluating next.", ge=1, le=100
+    )
     realisations: int = setting(
         64,
         "Realisations",

@@ -29,11 +29,7 @@ def keep_dataset(dataset: Record) -> Record:
 
 def fit_table(data: Record, seed: int) -> Record:
     surrogate = fit_surrogate(Dataset.from_record(data), seed)
-    return surrogate.to_record() | {
-        "resolution": surrogate.resolution(),
-        "noise": surrogate.noise_variance**0.5,
-        "length_scales": surrogate.length_scales,
-    }
+    return surrogate.to_record() | {"resolution": surrogate.resolution()}
 
 
 def validate_fold(data: Record, held_out: Ints, start: Record | None, seed: int) -> Record:
@@ -85,6 +81,9 @@ def connect_realisations(
     search = _search(**model)
     # One step serves the whole study, so that its networks compare.
     rules = rules.model_copy(update={"step": mean["network"]["step"]})
+    if search.region.dim > 2 and not rules.node_limit:
+        # A rough realisation has ripples without end, and each would cost many descents.
+        rules = rules.model_copy(update={"node_limit": 8 + 2 * len(mean["anchors"])})
     return {"networks": [search.network(search.realisation(n), starts, rules) for n in numbers]}
 
 
@@ -110,9 +109,7 @@ def plan(spec: AnalyseSpec) -> list[Task]:
     starts = spec.starts or (2000 if dim <= 2 else max(600 // dim**2, 4))
     usual_networks = 32 if dim <= 2 else 12 if dim <= 10 else 0
     networks = usual_networks if spec.networks is None else spec.networks
-    rules = spec.rules()
-    if dim > 2 and not rules.node_limit:
-        rules = rules.model_copy(update={"node_limit": max(starts // 2, 10)})
+    rules = spec.rules().model_copy(update={"smooth": True})
     tasks: list[Task] = []
 
     def add(
@@ -175,7 +172,7 @@ def plan(spec: AnalyseSpec) -> list[Task]:
             f"networks/{n[0]}",
             connect_realisations,
             label,
-            3 * len(n) * searching,
+            5 * len(n) * searching,
             numbers=n,
             **shared,
         )

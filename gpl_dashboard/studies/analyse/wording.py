@@ -15,8 +15,8 @@ from gpl_dashboard.studies.task import Record
 WELL_SUPPORTED = 0.8
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def to_precision(value: float, width: float) -> str:
@@ -81,27 +81,21 @@ def optima(dataset: Dataset, found: Record, resolution: float) -> list[str]:
         to_precision(v, np.ptp(found["predictions"][:, 0])) for v in found["predictions"][:, 0]
     )
     best = (
-        f"The {'highest' if dataset.maximise else 'lowest'} prediction is {value} (90% interval "
-        f"{low} to {high}), at {place(dataset, found['designs'][0])}. It is the best optimum in "
-        f"{found['p_best'][0]:.0%} of the realisations."
+        f"Best prediction: {value} (90% interval {low} to {high}) at "
+        f"{place(dataset, found['designs'][0])}."
     )
     supported = int((found["support"] >= WELL_SUPPORTED).sum())
     count = (
-        f"{counted(len(found['support']), 'candidate optimum', 'candidate optima')}, "
-        f"{supported} well supported; any shallower than {to_precision(resolution, math.inf)} may "
-        "go unseen."
+        f"It is the best optimum in {found['p_best'][0]:.0%} of realisations. Well supported: "
+        f"{supported} of {counted(len(found['support']), 'candidate')}. Optima shallower than "
+        f"{to_precision(resolution, math.inf)} may go unseen."
     )
     return [best, count]
 
 
-def inputs(dataset: Dataset, importance: Floats) -> str:
-    order = np.argsort(-importance, kind="stable")
-    leading = [
-        f"{dataset.names[at]} ({importance[at]:.0%})" for at in order[:3] if importance[at] > 0.02
-    ]
-    return (
-        f"Inputs that matter most, by their share of the variance: {listed(leading or ['none'])}."
-    )
+def chance(dataset: Dataset, checked: Record) -> Iterator[str]:
+    if checked["verdict"] == "rough" and checked["r2"] < 0.5 and len(dataset.designs) < 50:
+        yield "With so few designs, noise alone reaches such an R² now and then."
 
 
 def _loosely_placed(dataset: Dataset, spread: Floats) -> list[str]:
