@@ -20,7 +20,7 @@ from gpl_dashboard.studies import execute
 from gpl_dashboard.studies.catalogue import spec_type
 from tests.waiting import numbers, runners_of, wait_until
 
-MOST_MINUTES = 30
+MOST_MINUTES = 45
 STUDIES = [
     (
         "uncertainty",

@@ -15,7 +15,7 @@ from gpl_dashboard.web.manager import POLL_MILLISECONDS
 from tests.browsing import free_port
 from tests.waiting import PATIENCE_SECONDS, wait_until
 
-WORKERS = 3
+WORKERS = 2
 
 
 class Server:

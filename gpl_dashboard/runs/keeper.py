@@ -6,10 +6,8 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 
-from gpl_dashboard.errors import InputError
 from gpl_dashboard.runs.locks import KEEPER, SPARE, try_to_take
 from gpl_dashboard.runs.queue import Queue, next_to_start
 from gpl_dashboard.studies.machine import THREAD_VARIABLES
@@ -17,7 +15,7 @@ from gpl_dashboard.studies.machine import THREAD_VARIABLES
 TICK_SECONDS = 0.1
 # How long a run may wait for a spare that is busy warming up, before it gets a runner of its own.
 PATIENCE_SECONDS = 0.5
-START_UP_SECONDS = 1.5
+RETRY_SECONDS = 1.0
 
 logger = logging.getLogger(__name__)
 
@@ -32,14 +30,9 @@ class Keeper(threading.Thread):
         self._last_served = time.monotonic()
 
     def dismiss(self) -> None:
-        """Stop the idle runners. Those at work finish their runs first."""
+        """The runners then leave, once they have finished any run in hand."""
         self._dismissed.set()
         self.join()
-        with suppress(InputError), self._queue.editing() as entries:
-            for runner in self._runners:
-                if runner.pid not in {entry.pid for entry in entries}:
-                    runner.kill()
-                    runner.wait()
 
     def run(self) -> None:
         duty = self._queue.locks.lock(KEEPER)
@@ -67,16 +60,16 @@ class Keeper(threading.Thread):
                 pass  # Editing drops the runs whose runners have died.
         entries = queue.entries()
         # A small run soon hands its runner back, and warming up another would only slow it down.
-        if queue.locks.held(SPARE) or any(entry.runner and entry.small for entry in entries):
+        if (spare := queue.locks.held(SPARE)) or any(
+            entry.runner and entry.small for entry in entries
+        ):
             self._last_spare = now
         if next_to_start(entries, queue.settings) is None:
             self._last_served = now
         wanted = now - min(self._last_served, self._last_spare) > PATIENCE_SECONDS
-        allowed = (
-            now - self._last_start > START_UP_SECONDS
-            and len(self._runners) <= queue.settings.max_runs
-        )
-        if wanted and allowed:
+        # One that is still starting will take the run. More would only slow a busy machine.
+        starting = len(self._runners) - sum(bool(entry.runner) for entry in entries) - spare
+        if wanted and starting <= 0 and now - self._last_start > RETRY_SECONDS:
             self._last_start = now
             self._runners.append(self._start_runner(name))
 

@@ -111,6 +111,7 @@ class Runs:
         return run_id
 
     def resume(self, run_id: str) -> None:
+        self.spec(run_id).check()  # An imported run has never been held to the limits here.
         self._enqueue(run_id, self.store.run(run_id))
 
     def cancel(self, run_id: str) -> None:
@@ -121,6 +122,7 @@ class Runs:
         with self.queue.editing() as entries:
             self.queue.stop(entries, run_id)
             self.store.delete(run_id)
+            self.queue.cache.delete(run_id)
 
     def rename(self, run_id: str, name: str) -> None:
         if len(name := " ".join(name.split())) > NAME_LENGTH:

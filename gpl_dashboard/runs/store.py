@@ -135,8 +135,12 @@ class Store:
 
     def task_files(self, run_id: str, tasks: Sequence["Task"]) -> dict[str, Path]:
         kept, scratch = self.records_folder(run_id), self.runs / run_id / "scratch"
+        # Identical scratch tasks are dropped at different times, so each has a file of its own.
         return {
-            task.name: (scratch if task.scratch else kept) / f"{task.key}.npz" for task in tasks
+            task.name: scratch / f"{task.key}-{at}.npz"
+            if task.scratch
+            else kept / f"{task.key}.npz"
+            for at, task in enumerate(tasks)
         }
 
     def clear_scratch(self, run_id: str) -> None:

@@ -17,6 +17,7 @@ from filelock import FileLock
 from werkzeug import Request, Response
 from werkzeug.utils import redirect
 
+from gpl_dashboard.runs.archive import MAX_ARCHIVE_BYTES
 from gpl_dashboard.storage import data_dir, write_atomically
 from gpl_dashboard.web.sign_in import sign_in_page
 
@@ -164,6 +165,8 @@ class Gate:
 
 def protect(app: Dash) -> None:
     app.server.wsgi_app = Gate(app)
+    # An imported run is the largest thing that anyone sends.
+    app.server.config["MAX_CONTENT_LENGTH"] = MAX_ARCHIVE_BYTES
     # A gunicorn worker already holds its sockets, so the token can be shown before any request.
     sockets = psutil.Process().net_connections("tcp")
     if any(s.status == psutil.CONN_LISTEN and not is_loopback(s.laddr.ip) for s in sockets):

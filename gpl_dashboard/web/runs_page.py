@@ -201,7 +201,6 @@ def _register_transfers(server: flask.Flask, runs: Runs) -> None:
 
     @server.post(f"{links.prefix()}runs/import")
     def import_run() -> dict[str, str]:
-        flask.request.max_content_length = MAX_ARCHIVE_BYTES
         try:
             return {"id": runs.import_run(flask.request.get_data())}
         except InputError as error:
