@@ -8,11 +8,13 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+from scipy.spatial.distance import cdist
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import ConstantKernel, Matern, WhiteKernel
 
 from benchmarks.harness import print_table
 from gpl_dashboard.lon.build import build_network
+from gpl_dashboard.lon.descent import descend
 from gpl_dashboard.problems.catalogue import resolve
 from gpl_dashboard.problems.sampling import design
 from gpl_dashboard.problems.tables.file import TableFile
@@ -88,7 +90,7 @@ def tables(folder):
 
 
 def support():
-    """A true optimum's support is that of the candidate in its neighbourhood, or 0 without one."""
+    """A true optimum's support is that of a candidate in its true basin, or 0 without one."""
     rows = []
     names = ("himmelblau", "styblinski-tang", "griewank", "cec2013:5", "branin", "hartmann3")
     for problem in (resolve([name])[0] for name in names):
@@ -103,13 +105,15 @@ def support():
             result = analyse_up_to("candidates", file, bounds=bounds, seed=seed)
             found = result.part("candidates")
             places = (found["designs"] - problem.lower) / (problem.upper - problem.lower)
-            near = np.linalg.norm(truth.points[:, None] - places, axis=2) < 0.1 * problem.dim**0.5
+            near = cdist(truth.points, descend(problem.costs, places).points) < 0.01
             supports += [*(near * found["support"]).max(axis=1)[truth.depths > result.resolution]]
-            invented += int((~near.any(axis=0) & (found["support"] >= 0.8)).sum())
+            # A second well-supported candidate in one true basin is an optimum that does not exist.
+            claims = near & (found["support"] >= 0.8)
+            invented += int((found["support"] >= 0.8).sum() - claims.any(axis=1).sum())
         held = sum(share >= 0.8 for share in supports)
         rows.append([problem.label, len(supports), held, min(supports), invented])
     header = ["Function", "True optima deeper than the resolution", "With support ≥ 0.8"]
-    header += ["Least support", "Candidates with support ≥ 0.8 near no true optimum"]
+    header += ["Least support", "False optima with support ≥ 0.8"]
     print_table("Support on 150 samples with 2%, 5% and 10% noise", header, rows)
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ALL, Dash, Input, State, ctx, dcc, html, set_props
+from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, set_props
 from dash.development.base_component import Component
 
 from gpl_dashboard.errors import InputError
@@ -111,6 +111,8 @@ def _edited(choice: TableChoice, columns: Mapping[int, Mapping[str, Any]]) -> Ta
 
 
 def register(app: Dash) -> None:
+    busy = [(Output("table-cards", "className"), "busy", "")]
+
     @app.callback(
         Input("table-upload", "contents"),
         Input("table-paste", "n_clicks"),
@@ -119,6 +121,7 @@ def register(app: Dash) -> None:
         State("table-text", "value"),
         State("table-choices", "data"),
         State("table-multiple", "data"),
+        running=busy,
         prevent_initial_call=True,
     )
     def add(
@@ -144,6 +147,7 @@ def register(app: Dash) -> None:
         Input({"tick": ALL, "table": ALL, "column": ALL}, "checked"),
         Input({"remove-table": ALL}, "n_clicks"),
         State("table-choices", "data"),
+        running=busy,
         prevent_initial_call=True,
     )
     def edit(_: list[Any], __: list[bool], ___: list[int], chosen: list[Any]) -> None:

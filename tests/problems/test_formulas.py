@@ -57,7 +57,36 @@ def test_refusals(text, cause):
         parse(text)
 
 
-TOKENS = [*"x1 x2 x i n 2 .5 1e9 + - * / % ^ ( ) , < == sin( sum( max( where( not if".split(), " "]
+TOKENS = [
+    *[
+        "x1",
+        "x2",
+        "x",
+        "i",
+        "n",
+        "2",
+        ".5",
+        "1e9",
+        "+",
+        "-",
+        "*",
+        "/",
+        "%",
+        "^",
+        "(",
+        ")",
+        ",",
+        "<",
+        "==",
+        "sin(",
+        "sum(",
+        "max(",
+        "where(",
+        "not",
+        "if",
+    ],
+    " ",
+]
 
 
 @settings(max_examples=600, derandomize=True, deadline=None)

@@ -16,6 +16,8 @@ MOST_CANDIDATES = 150
 # A candidate is listed if it has this much support, or this chance of being the best.
 _LEAST_SUPPORT, _LEAST_P_BEST = 0.25, 0.05
 _MOST_STRAYS = 3000
+# However smooth the model, a dent is beside an optimum only within this share of the range.
+_BESIDE = 0.2
 
 
 def match(search: Search, anchors: Floats, realisations: Sequence[Record]) -> Record:
@@ -74,9 +76,10 @@ def _heads(search: Search, anchors: Floats) -> Ints:
     cube, places = search.region.cube(anchors), search.in_length_scales(anchors)
     depths = search.depths(search.mean, cube, search.mean(cube))
     heads = np.arange(len(anchors))
+    beside = min(REACH, _BESIDE / search.surrogate.length_scales.min())
     for at in np.flatnonzero(depths[1:] < 2 * search.doubt) + 1:
         distances = np.linalg.norm(places[:at] - places[at], axis=1)
-        if distances.min() <= REACH:
+        if distances.min() <= beside:
             heads[at] = heads[distances.argmin()]
     return heads
 

@@ -127,8 +127,8 @@ def test_logs_keep_their_runs_apart():
 
 def test_coco_logs():
     header = (
-        "% f evaluations | g evaluations | best noise-free fitness - Fopt ({}) + sum g_i+ | measured "
-        "fitness | best measured fitness or single-digit g-values | x1 | x2...\n"
+        "% f evaluations | g evaluations | best noise-free fitness - Fopt ({}) + sum g_i+ | "
+        "measured fitness | best measured fitness or single-digit g-values | x1 | x2...\n"
     )
     rows = "".join(
         f"{n} 0 +{n}.0e-1 +{n}.5e+01 +{n}.0e+01 {n}.1 -{n}.2 +{n}.3\n" for n in (1, 2, 5)
