@@ -76,6 +76,10 @@ class Queue:
         """In order of arrival, with any whose runner has just died."""
         return [Entry(**fields) for fields in json.loads(self.cache.get("entries", "[]"))]
 
+    def small_run_is_going(self) -> bool:
+        """Its runner will soon be free, and warming up another would only slow it down."""
+        return any(entry.runner and entry.small for entry in self.entries())
+
     def is_live(self, entry: Entry) -> bool:
         return entry.runner is None or self.locks.held(entry.runner)
 

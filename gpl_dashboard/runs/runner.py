@@ -131,7 +131,7 @@ def work(queue: Queue, keeper: str) -> None:
                 leave_at = time.monotonic() + LINGER_SECONDS
             elif not try_to_take(spare) and time.monotonic() > leave_at:
                 return
-            elif not (spare.is_locked and next(warming, False)):
+            elif not spare.is_locked or queue.small_run_is_going() or not next(warming, False):
                 time.sleep(POLL_SECONDS)
 
 
