@@ -19,19 +19,22 @@ def test_clicks_select_a_problem_and_a_pair_and_views_switch_within_the_run(visi
     run = page.url
 
     click_at(page, visitor.panel("t-SNE map").locator(".trace").last.locator(".point").nth(2))
-    expect(visitor.panel("Nearest to Levy in values")).to_be_visible()
+    visitor.panel("Nearest to Levy").wait_for()
     visitor.settle()
 
     # The second row and the last column: a poor fit, and a label with markup in it.
     click_at(page, visitor.panel("Divergence in values").locator(".nsewdrag"), 7 / 8, 3 / 8)
-    expect(visitor.panel("Rastrigin and x1^2+x2^2+(x1<x2)")).to_be_visible()
+    visitor.panel("Rastrigin and x1^2+x2^2+(x1<x2)").wait_for()
+    visitor.settle()
     expect(visitor.panel("Where they differ").locator(".contour").first).to_be_attached()
     expect(visitor.panel("comes from")).to_contain_text("Covariances")
 
     page.get_by_role("button", name="Structure", exact=True).click()
+    visitor.panel("map of structure").wait_for()
+    visitor.settle()
     expect(visitor.panel("comes from")).to_contain_text("Separability")
     page.get_by_role("button", name="MDS", exact=True).click()
-    expect(visitor.panel("MDS map of structure")).to_be_visible()
+    visitor.panel("MDS map of structure").wait_for()
     assert page.url.startswith(run)
 
     visitor.show_tab("Fits")

@@ -56,7 +56,7 @@ def neighbours_table(scene: Scene) -> Table:
         f"{title} in {scene.view.view}",
         reading,
         table,
-        width="third" if scene.crowded else "full",
+        width="half" if scene.crowded else "full",
         help={"Beyond resampling": _ACROSS, "% from means": "The rest comes from the covariances."},
         selects="problem" if problem is None else "other",
         selected=scene.label(scene.pair[1]) if scene.pair else None,
@@ -121,6 +121,6 @@ def fits_plot(scene: Scene) -> Plot:
         traces,
         layout,
         width="full",
-        height=380,
+        height=460,
         selects={"problem": "customdata"},
     )

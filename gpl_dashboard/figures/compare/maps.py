@@ -24,9 +24,8 @@ def map_plot(scene: Scene) -> Plot:
         f"{METHODS[method]} map of {scene.view.view}",
         f"Close points are alike; it aims to keep {keeps}. {describe_faithfulness(found)} "
         "Click a problem.",
-        *map_figure(scene, scene.everyone, found["places"], width=750 if scene.crowded else 460),
-        width="two-thirds" if scene.crowded else "half",
-        height=600 if scene.crowded else 500,
+        *map_figure(scene, scene.everyone, found["places"], width=520 if scene.crowded else 460),
+        height=560 if scene.crowded else 500,
         selects={"problem": "customdata"},
         controls=[Choice("method", "Map", METHODS, method)],
         frame=f"{scene.size} {scene.view.view} {method}",
@@ -56,7 +55,7 @@ def map_figure(scene: Scene, members: list[int], places: Floats, width: int) -> 
             (p for p in members if scene.result.kin[p] == family), key=lambda p: _step(scene, p)
         )
         line = {"color": translucent(scene.colours[path[0]], 0.45), "width": 1.5}
-        legend = {"name": FAMILIES[family].label, "showlegend": len(members) > len(path)}
+        legend = {"name": FAMILIES[family].label, "showlegend": len(members) > len(path) > 1}
         traces.append(through([*path]) | {"mode": "lines", "line": line} | legend)
 
     chosen = [problem for problem in scene.selected if problem in at]
@@ -67,7 +66,7 @@ def map_figure(scene: Scene, members: list[int], places: Floats, width: int) -> 
         spokes = through([end for other in near for end in (scene.problem, other, None)])
         traces.append(spokes | {"mode": "lines", "line": {"color": GREY, "dash": "dot"}})
     if chosen:
-        ring = {"symbol": "circle-open", "size": 19, "color": SELECTED, "line": {"width": 3}}
+        ring = {"symbol": "circle-open", "size": 25, "color": SELECTED, "line": {"width": 3}}
         traces.append(through([*chosen]) | {"mode": "markers", "marker": ring})
 
     texts = {problem: _short(scene, problem) for problem in members}
@@ -84,7 +83,7 @@ def map_figure(scene: Scene, members: list[int], places: Floats, width: int) -> 
             "hovertext": [scene.marks[p] for p in members],
             "hoverinfo": "text",
             "marker": {
-                "size": [15 if p in chosen else 8 if len(members) > 48 else 11 for p in members],
+                "size": [16 if p in chosen else 8 if len(members) > 48 else 11 for p in members],
                 "opacity": 0.9,
                 "color": [scene.colours[p] for p in members],
                 "symbol": ["x" if scene.picture.poor[p] else "circle" for p in members],

@@ -54,6 +54,12 @@ def heatmap_figure(
         "hoverongaps": False,
         "hovertemplate": f"%{{y}}<br>%{{x}}<br>{title} = %{{z:.3g}}<extra></extra>",
     }
+    if len(members) <= 6:
+        trace |= {
+            "texttemplate": "%{z:.3g}",
+            "zmin": 0,
+            "zmax": np.nan_to_num(cells).max().item() or 1,
+        }
     axis = {
         "type": "category",
         "showgrid": False,

@@ -56,7 +56,7 @@ class Scene:
 
     @property
     def crowded(self) -> bool:
-        """Whether there are too many problems for plots of half the page's width."""
+        """Whether there are too many problems for a heatmap of half the page's width."""
         return len(self.result.labels) > 48
 
     @cached_property
@@ -86,6 +86,10 @@ class Scene:
         if self.problem is None or other is None or other == self.problem:
             return None
         return self.problem, other
+
+    @property
+    def shows_pair(self) -> bool:
+        return self.pair is not None or len(self.result.labels) == 2
 
     @property
     def pair_to_show(self) -> tuple[int, int]:

@@ -34,7 +34,7 @@ def tabs(result: CompareResult, view: CompareView) -> list[Tab]:
             "similarity",
             "Similarity",
             lambda: _similarity(scene),
-            [which, *sizes, *selection, *slices * bool(scene.pair)],
+            [which, *sizes, *selection, *slices * scene.shows_pair],
         ),
         Tab("pair", "Pair", lambda: pair_panels(scene, pair), [which, *sizes, *both, *slices]),
         Tab(
@@ -59,7 +59,7 @@ def _similarity(scene: Scene) -> list[Panel]:
         maps.map_plot(scene),
         *[neighbours] * scene.crowded,
         matrices.heatmap_plot(scene),
-        *(pair_panels(scene, scene.pair) if scene.pair else []),
+        *(pair_panels(scene, scene.pair_to_show) if scene.shows_pair else []),
         *[neighbours] * (not scene.crowded),
         matrices.dendrogram_plot(scene),
     ]

@@ -9,14 +9,16 @@ from gpl_dashboard.figures.compare.maps import shepard_plot
 from gpl_dashboard.figures.compare.matrices import heatmap_figure, order_choice, ordered
 from gpl_dashboard.figures.compare.scene import METHODS, Scene
 from gpl_dashboard.figures.panels import Note, Panel, Plot, StudyLink
-from gpl_dashboard.figures.theme import BLUE, ORANGE, SELECTED
+from gpl_dashboard.figures.theme import BLUE, ORANGE
 
 # The heatmap's colours stop at this many times resampling's divergence.
 _LARGEST_EXCESS = 1000
 
 
 def trust_panels(scene: Scene) -> list[Panel]:
-    return [*_resampling(scene), *_settling(scene), *(shepard_plot(scene, m) for m in METHODS)]
+    # With three problems or fewer, a map has next to nothing to distort.
+    maps = [shepard_plot(scene, method) for method in METHODS if len(scene.everyone) > 3]
+    return [*_resampling(scene), *_settling(scene), *maps]
 
 
 def _offer(scene: Scene, title: str, text: str, label: str, **changes: Any) -> Note:
@@ -81,14 +83,11 @@ def _against_itself(scene: Scene, crossed: np.ndarray) -> Plot:
             "customdata": scene.result.labels[:count],
             "hovertemplate": "%{x}: %{y:.3g}<extra></extra>",
             "marker": {
-                "size": 9,
+                "size": [16 if p in scene.selected else 9 for p in range(count)],
                 "color": colour,
                 "opacity": 0.8,
                 "symbol": np.where(scene.picture.poor[:count], "x", "circle").tolist(),
-                "line": {
-                    "color": SELECTED,
-                    "width": [3 * (p in scene.selected) for p in range(count)],
-                },
+                "line": {"width": 0},
             },
         }
         for name, (values, colour) in series.items()

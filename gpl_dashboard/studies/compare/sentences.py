@@ -28,8 +28,8 @@ def warnings(result: "CompareResult") -> list[str]:
     found = []
     if poor := labels[result.poor(size)].tolist():
         found.append(
-            f"Poor fits, marked ✕: {_listed(poor)}. Their divergences describe the models more "
-            "than the problems; more samples may help."
+            f"Poor fits, marked ✕: {_listed(poor)}. A poor fit's divergences describe the model "
+            "more than the problem; more samples may help."
         )
     if constant := labels[result.fits(size)["log_likelihood"].isna()].tolist():
         found.append(f"Constant on this sample, so without a likelihood: {_listed(constant)}.")
