@@ -10,6 +10,7 @@ from gpl_dashboard.errors import InputError
 from gpl_dashboard.problems.catalogue import resolve
 from gpl_dashboard.problems.problem import Problem
 from gpl_dashboard.problems.tables.alignment import align
+from gpl_dashboard.problems.tables.choice import TableChoice
 from gpl_dashboard.problems.tables.dataset import Dataset
 from gpl_dashboard.problems.tables.loading import load
 from gpl_dashboard.studies.compare.spec import CompareSpec
@@ -24,10 +25,7 @@ class Roster:
 
     @classmethod
     def of(cls, spec: CompareSpec) -> Self:
-        try:
-            tables = align([load(choice) for choice in spec.tables])
-        except InputError as error:
-            raise InputError(str(error), "tables") from error
+        tables = align([_load(choice) for choice in spec.tables])
         dim = tables[0].dim if tables else spec.dim
         if spec.dim not in (None, dim):
             raise InputError(f"{tables[0].label} has {dim} inputs, not {spec.dim}.", "dim")
@@ -78,6 +76,13 @@ class Roster:
                 }
             )
         return described
+
+
+def _load(choice: TableChoice) -> Dataset:
+    try:
+        return load(choice)
+    except InputError as error:
+        raise InputError(f"{choice.file.name}: {error}", "tables") from error
 
 
 def table_costs(table: Dataset) -> Floats:
