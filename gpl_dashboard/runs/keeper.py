@@ -59,10 +59,7 @@ class Keeper(threading.Thread):
             with queue.editing():
                 pass  # Editing drops the runs whose runners have died.
         entries = queue.entries()
-        # A small run soon hands its runner back, and warming up another would only slow it down.
-        if (spare := queue.locks.held(SPARE)) or any(
-            entry.runner and entry.small for entry in entries
-        ):
+        if (spare := queue.locks.held(SPARE)) or queue.small_run_is_going():
             self._last_spare = now
         if next_to_start(entries, queue.settings) is None:
             self._last_served = now
