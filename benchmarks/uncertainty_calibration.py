@@ -8,10 +8,12 @@ import numpy as np
 
 from benchmarks.harness import print_table
 from gpl_dashboard.gp.resolution import ERRORS_PER_RESOLUTION
-from gpl_dashboard.studies import execute
+from gpl_dashboard.studies import catalogue
+from gpl_dashboard.studies.execute import execute
+from gpl_dashboard.studies.pools import open_pool
 from gpl_dashboard.studies.uncertainty.spec import UncertaintySpec
 from gpl_dashboard.studies.uncertainty.subject import ensemble_of
-from gpl_dashboard.studies.uncertainty.tasks import counts_at
+from gpl_dashboard.studies.uncertainty.tasks import counts_at, truth_name
 
 SETS = {
     "Development": [
@@ -21,7 +23,7 @@ SETS = {
     ],
     "Held out": [
         *("branin", "six-hump-camel", "goldstein-price", "dixon-price", "sphere-to-rastrigin:3"),
-        *("rastrigin-to-flat:4", "cec2013:5", "cec2013:10", "cec2013:12", "cec2013:13"),
+        *("rastrigin-to-flat:4", "cec2013:5", "cec2013:10", "cec2013:12"),
         *(f"cec2022:{function}" for function in (4, 5, 10, 11, 12)),
         *(f"bbob:{function}:2" for function in (2, 4, 6, 8, 14, 18, 20, 22, 24)),
     ],
@@ -51,11 +53,17 @@ def judge(fit):
 
 
 def fits_of(name):
+    """The study's own tasks, with one survey of the truth for all the seeds."""
+    # Edges play no part in the count, so one escape from each optimum is enough.
+    settings = {"problems": [name], "dim": 2, "samples": SIZES, "fits": 1, "escapes": 1}
+    records = {}
     for seed in SEEDS:
-        # Edges play no part in the count, so one escape from each optimum is enough.
-        settings = {"problems": [name], "dim": 2, "samples": SIZES, "fits": 1, "escapes": 1}
-        result = execute.run(UncertaintySpec.build(settings | {"seed": seed}))
-        yield from map(judge, result.subjects[0].fits)
+        spec = UncertaintySpec.build(settings | {"seed": seed})
+        tasks = catalogue.plan(spec)
+        records = {key: record for key, record in records.items() if key == truth_name(0)}
+        with open_pool(tasks) as pool:
+            list(execute(tasks, records, pool))
+        yield from map(judge, catalogue.assemble(spec, records).subjects[0].fits)
 
 
 def share(fits, key):

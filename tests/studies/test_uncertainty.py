@@ -77,6 +77,18 @@ def test_a_model_that_has_learnt_nothing_claims_no_count():
     assert "under half" in result.warnings()[0]
 
 
+def test_a_count_that_the_search_cuts_short_is_a_lower_bound():
+    result = study("rastrigin", samples=100, starts=30, node_limit=10, realisations=2)
+    assert re.match(r"At least [12]\d optima deeper than", result.summary()[0])
+
+
+def test_the_band_holds_a_function_that_the_model_takes_for_noise():
+    result = study("formula:x1 + sin(300*x1)", dim=1, bounds="0:9", kernel="linear", starts=50)
+    curves = {trace["name"]: trace["y"] for trace in plots(result)["curves"].traces}
+    low, high = np.split(curves["95% band"], 2)
+    assert np.mean((low < curves["Truth"]) & (curves["Truth"] < high[::-1])) > 0.9
+
+
 def test_json_has_the_promised_shape_for_several_problems_and_sizes():
     found = study("branin", "himmelblau", samples=(30, 20), fits=2).to_dict()
     json.dumps(found, allow_nan=False)

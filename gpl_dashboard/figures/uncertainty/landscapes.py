@@ -14,6 +14,7 @@ from gpl_dashboard.figures.uncertainty import marks
 from gpl_dashboard.figures.uncertainty.focus import Focus
 from gpl_dashboard.gp.catalogue import KERNELS
 from gpl_dashboard.gp.grids import grid_points
+from gpl_dashboard.gp.model import Model
 from gpl_dashboard.studies.uncertainty.ensemble import MEAN, Landscape
 from gpl_dashboard.studies.uncertainty.result import rounded
 from gpl_dashboard.studies.uncertainty.subject import Fit, ensemble_of, landscape_of
@@ -46,7 +47,8 @@ def _facts(fit: Fit) -> Facts:
         [
             Fact("R²", f"{r2:.3f}" if np.isfinite(r2) else "–", HELP["r2"]),
             Fact("Resolution", rounded(fit.resolution), HELP["resolution"]),
-            Fact("Resolved optima", f"{middle:,} ({low:,}–{high:,})", HELP["resolved"]),
+            Fact("Resolved optima", f"{middle:,}", HELP["resolved"]),
+            Fact("5th to 95th percentile", f"{low:,}–{high:,}"),
             Fact("True count", f"{fit.true_count:,}", HELP["true_resolved"]),
         ],
     )
@@ -93,9 +95,14 @@ def _network(focus: Focus, key: str, title: str, landscape: Landscape | None) ->
     )
 
 
+def _doubt(model: Model, points: Floats) -> Floats:
+    """Evaluations are exact, so what the model takes for noise is part of the function."""
+    return np.hypot(model.deviation(points), np.sqrt(model.noise_variance))
+
+
 @lru_cache(maxsize=8)
 def _deviation_grid(fit: Fit) -> Floats:
-    return ensemble_of(fit).model.deviation(grid_points(_DEVIATION_GRID)).reshape(_DEVIATION_GRID)
+    return _doubt(ensemble_of(fit).model, grid_points(_DEVIATION_GRID)).reshape(_DEVIATION_GRID)
 
 
 def _deviation(focus: Focus) -> Plot:
@@ -105,7 +112,8 @@ def _deviation(focus: Focus) -> Plot:
     return Plot(
         "deviation",
         "The GP's standard deviation",
-        "Realisations differ most where this is bright, far from the samples.",
+        "The function is least known where this is bright. It includes any detail that the "
+        "model takes for noise.",
         [ground, *_samples(focus)],
         {"xaxis": box_axis(frame, 0), "yaxis": box_axis(frame, 1), "showlegend": True},
         height=460,
@@ -118,7 +126,7 @@ def _curves(focus: Focus) -> Plot:
     frame, truth = subject.frame, subject.truth["slices"][axis]
     points = slice_points(subject.landscape.network.points[0], axis, len(truth))
     x, mean = frame.to_inputs(points)[:, axis], frame.to_values(ensemble.model.mean(points))
-    reach = 1.96 * ensemble.model.deviation(points)
+    reach = 1.96 * _doubt(ensemble.model, points)
 
     def drawn(number: int, name: str, **style: object) -> Trace:
         values = frame.to_values(ensemble.function(number)(points))
@@ -141,7 +149,8 @@ def _curves(focus: Focus) -> Plot:
     return Plot(
         "curves",
         f"Functions that fit the samples{through}",
-        "Every realisation agrees with the samples. Where they part, the function is not known.",
+        "Where the realisations part, the function is not known. The band also holds any detail "
+        "that the model takes for noise, which realisations leave out.",
         traces,
         {"xaxis": input_axis(frame, axis), "yaxis": marks.titled(frame.value_name)},
         "full",

@@ -27,6 +27,10 @@ def rounded(number: float) -> str:
     return f"{short:,.0f}" if 100 <= short < 1e7 else f"{short:g}"
 
 
+def _optima(count: int) -> str:
+    return f"{count:,} {'optimum' if count == 1 else 'optima'}"
+
+
 def headline(fit: Fit) -> str:
     low, middle, high = fit.whole_interval
     depth, samples = rounded(fit.resolution), f"{fit.samples:,} samples"
@@ -37,9 +41,12 @@ def headline(fit: Fit) -> str:
             f"The optima cannot be counted with {samples}: the model's error would hide any "
             f"shallower than {depth}, which is more than the values' range."
         )
+    if fit.undercounts:
+        remedy = "a full count needs more starts or a higher node limit"
+        return f"At least {_optima(low)} deeper than {depth} with {samples}; {remedy}."
     spread = f" ({low:,}–{high:,})" if low < high else ""
-    count = f"About {middle:,} {'optimum' if middle == 1 else 'optima'}{spread}"
-    return f"{count} deeper than {depth}; shallower ones cannot be seen with {samples}."
+    unseen = f"shallower ones cannot be seen with {samples}"
+    return f"About {_optima(middle)}{spread} deeper than {depth}; {unseen}."
 
 
 def _against_truth(subject: Subject, fit: Fit) -> str:
@@ -58,7 +65,7 @@ def _cautions(subject: Subject) -> Iterator[str]:
     network, fits = subject.landscape.network, subject.fits
 
     def sizes(bad: list[int]) -> str:
-        return f"With {', '.join(f'{samples:,}' for samples in bad)} samples"
+        return f"With {' or '.join(f'{samples:,}' for samples in bad)} samples"
 
     r2 = {n: [fit.record["errors"]["r2"] for fit in each] for n, each in subject.sizes.items()}
     if poor := [samples for samples, values in r2.items() if np.median(values) < 0.5]:

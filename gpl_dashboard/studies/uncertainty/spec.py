@@ -47,9 +47,9 @@ _EXAMPLES = (
         "one-input",
         "Paper: one input",
         "Realisations close in on the function as samples are added, as in the paper's Fig. 1.",
-        {"problems": ["formula:sin(x1)"], "dim": 1, "bounds": "0:20", "samples": [6, 9, 12]}
+        {"problems": ["formula:sin(x1)"], "dim": 1, "bounds": "0:12", "samples": [8, 11, 16]}
         | _QUICK,
-        view={"samples": 9},
+        view={"samples": 8},
     ),
     Example(
         "bbob",

@@ -43,6 +43,13 @@ class Fit:
         return bool(self.resolution >= np.ptp(self.record["costs"]))
 
     @property
+    def undercounts(self) -> bool:
+        """Whether the search for optima, and not the model, limits the resolved count."""
+        unfinished = self.record["truncated"] or np.median(self.values("unseen")) > 0.01
+        capped = (self.values("resolved_nodes") == self.values("nodes")).any()
+        return bool(unfinished and (capped or not self.record["grid"]))
+
+    @property
     def true_count(self) -> int:
         return self.record["true_resolved_nodes"]
 
