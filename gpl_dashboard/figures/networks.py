@@ -52,6 +52,7 @@ def network_plot(
     elif len(frame.names) == network.dim == 2:
         if grid is not None:
             ground, on_map = [contour(grid, frame, shading or Shading.of(grid))], True
+            reading = f"Darker is better. {KEY}"
         places, axes = inputs, (box_axis(frame, 0), box_axis(frame, 1))
     else:
         places, kept = _principal_plane(network.points)

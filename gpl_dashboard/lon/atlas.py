@@ -22,6 +22,8 @@ from gpl_dashboard.lon.restarts import (
 from gpl_dashboard.lon.spline import Spline
 
 _WALL = 1e-5
+# Evaluations per input. Every arrival in a level valley is a new place, so nodes set no bound.
+_EFFORT_PER_NODE = 10_000
 # Every mark gets the first turns. The best few from the starts, if still sliding, get the rest.
 _TURNS_FOR_ALL, _TURNS, _FOLLOWED = 8, 30, 32
 
@@ -40,6 +42,7 @@ class Atlas:
         self.faded = np.empty(0, dtype=np.int64)
         # Whether optima have been turned away for lack of room.
         self.full = False
+        self._effort = 0
         costs = costs_at(function, np.random.default_rng(0).random((256, dim)))
         costs = np.sort(costs[np.isfinite(costs)])
         # A typical difference in cost, which neither towering walls nor a pole can inflate.
@@ -58,6 +61,8 @@ class Atlas:
         mark_of[:known] = np.arange(known)
         # Many places may prove to be one node, so they are taken in lots for as long as room lasts.
         while len(new) and (room := limit - len(np.unique(self.groups))) > 0:
+            if self._effort > _EFFORT_PER_NODE * limit * points.shape[1]:
+                break
             lot, new = np.split(new, [int(min(len(new), max(room, len(self.groups) / 4, 100)))])
             mark_of[lot] = len(self.groups) + np.arange(len(lot))
             self.groups = np.append(self.groups, mark_of[lot])
@@ -70,23 +75,28 @@ class Atlas:
 
     def _settle(self, new: Ints, turns: int) -> None:
         marks = self.marks
+        function = self.function if isinstance(self.function, Spline) else self._counting
         for turn in range(turns):
             chosen = new[(self.groups[new] == new) & marks.undecided[new]]
             if turn >= _TURNS_FOR_ALL:
                 chosen = chosen[np.argsort(marks.costs[chosen])[:_FOLLOWED]]
             if not len(chosen):
                 break
-            restart(self.function, marks, chosen, turn, self.spread, self.tolerance)
+            restart(function, marks, chosen, turn, self.spread, self.tolerance)
             self._merge_close()
             stalled = chosen[(self.groups[chosen] == chosen) & (marks.holds[chosen] == 0)]
             if turn and len(stalled):
-                self.groups = drain(self.function, marks, self.groups, stalled)
+                self.groups = drain(function, marks, self.groups, stalled)
         if (marks.kinds[new] == LEVEL).any():
-            self.groups = join_plateaus(self.function, marks, self.groups, new)
+            self.groups = join_plateaus(function, marks, self.groups, new)
             heads = np.unique(self.groups[new])
-            self.groups = drain(self.function, marks, self.groups, heads)
+            self.groups = drain(function, marks, self.groups, heads)
             heads = heads[(self.groups[heads] == heads) & (marks.kinds[heads] == LEVEL)]
-            self.faded = np.union1d(self.faded, fading(self.function, marks, self.groups, heads))
+            self.faded = np.union1d(self.faded, fading(function, marks, self.groups, heads))
+
+    def _counting(self, points: Floats) -> Floats:
+        self._effort += len(points)
+        return self.function(points)
 
     def _merge_close(self) -> None:
         marks = self.marks

@@ -15,6 +15,7 @@ from gpl_dashboard.lon.restarts import (
 )
 
 _NEIGHBOURS, _PATHS = 6, 2
+_HALVINGS, _MOST_HALVINGS = 3, 8
 # A difference of up to this many times the slack may still be a matter of rounding.
 _ROUNDING = 1e3
 
@@ -88,6 +89,7 @@ def join_plateaus(function: BatchFunction, marks: Marks, groups: Ints, new: Ints
         asking = pool[np.isin(groups[pool], groups[new])]
         first, second = neighbours(places, asking, pool, 2 * _NEIGHBOURS)
         apart = (groups[first] != groups[second]) & (ranks[first] == ranks[second])
+        apart &= np.minimum(marks.kinds[first], marks.kinds[second]) == LEVEL
         apart &= ~np.isin(first * len(groups) + second, tried)
         first, second = first[apart], second[apart]
         low, high = np.sort([groups[first], groups[second]], axis=0)
@@ -101,6 +103,9 @@ def join_plateaus(function: BatchFunction, marks: Marks, groups: Ints, new: Ints
         tried = np.concatenate([tried, first * len(groups) + second, second * len(groups) + first])
         level = _level_between(function, marks, first, second)
         groups = join(groups, first[level], second[level], marks.costs)
+        # If hardly any of many short paths are level, longer ones will not be.
+        if len(level) > 200 and level.mean() < 0.1:
+            break
     return groups
 
 
@@ -111,16 +116,29 @@ def _level_between(function: BatchFunction, marks: Marks, first: Ints, second: I
     most = np.maximum(marks.costs[first], marks.costs[second]) + slack
     level = np.ones(len(first), dtype=np.bool_)
     pairs, a, b = np.arange(len(first)), marks.points[first], marks.points[second]
-    for _ in range(4):
-        lengths, middles = np.linalg.norm(b - a, axis=1), (a + b) / 2
+    last_rises = np.zeros(len(first))
+    for halving in range(_MOST_HALVINGS):
+        # A little off centre, or evenly spaced optima would put one at each midpoint.
+        lengths, on_chord = np.linalg.norm(b - a, axis=1), a + 0.4713 * (b - a)
+        middles = on_chord.copy()
         costs = costs_at(function, middles)
-        high = costs > most[pairs]
+        rises = costs - most[pairs]
+        # On a line there is no way round a bump.
+        high = (rises > 0) & (a.shape[1] > 1)
         settled = descend(function, middles[high], lengths[high, None] / 32, FINE_TOLERANCE)
         middles[high], costs[high] = settled.points, settled.costs
         longer = np.maximum(*np.linalg.norm([middles - a, middles - b], axis=2))
         gap = (longer > 0.85 * lengths) & (lengths > 4 * MERGE_RADIUS)
         level[pairs[gap | (costs > most[pairs]) | (costs < least[pairs])]] = False
-        on = level[pairs] & (longer > PLATEAU_GRAIN)
-        pairs = np.tile(pairs[on], 2)
+        # A bend's hump shrinks with its chord. A wall between two valleys does not.
+        aside = np.linalg.norm(middles - on_chord, axis=1) > MERGE_RADIUS / 4
+        stubborn = aside & (rises > 0.7 * last_rises)
+        # One such stretch of each path is enough to follow.
+        stubborn[
+            np.delete(np.flatnonzero(stubborn), np.unique(pairs[stubborn], return_index=True)[1])
+        ] = False
+        on = level[pairs] & (stubborn | ((longer > PLATEAU_GRAIN) & (halving < _HALVINGS)))
+        pairs, last_rises = np.tile(pairs[on], 2), np.tile(rises[on], 2)
         a, b = np.vstack([a[on], middles[on]]), np.vstack([middles[on], b[on]])
+    level[pairs] = False
     return level

@@ -82,7 +82,10 @@ def restart(
     points, costs, strides = marks.points[chosen], marks.costs[chosen], marks.strides[chosen]
     direction = np.random.default_rng(turn).standard_normal(points.shape[1])
     # Failing may mean that the nudge left a tiny basin, so later ones are gentler.
-    nudges = MERGE_RADIUS / 8.0 ** np.clip(marks.misses[chosen] - 1, 0, 2)
+    softened = np.clip(marks.misses[chosen] - 1, 0, 2)
+    # So are the first, and one after a level end, which may have been a hop to an equal optimum.
+    checking = (marks.holds[chosen] > 0) & (marks.returns[chosen] == 0)
+    nudges = MERGE_RADIUS / 8.0 ** (softened + (checking | (turn == 0)))
     starts = points + nudges[:, None] * direction / np.linalg.norm(direction)
     # A mark that is sliding down a valley is sent on ahead, with a simplex to match.
     sizes = np.maximum(nudges, np.linalg.norm(strides, axis=1) / 2)[:, None] * np.sign(direction)
@@ -96,7 +99,7 @@ def restart(
     marks.costs[chosen[better]] = ends.costs[better]
     slack = slack_at(function, marks.points[chosen], marks.costs[chosen], spread)
     returned = moved < nudges / 50
-    level = (np.abs(ends.costs - costs) <= slack) & (nudges == MERGE_RADIUS)
+    level = (np.abs(ends.costs - costs) <= slack) & (softened == 0)
     held = (returned & ends.converged) | level
     # The first restart only finishes the descent, however far it goes.
     sliding = better & ~held & (moved > nudges) & (turn > 0)
@@ -105,7 +108,7 @@ def restart(
     marks.slack[chosen] = slack
     marks.strides[chosen] = np.where(sliding[:, None], ends.points - points, 0)
     # A return to the very spot is too unlikely by chance to need as much repeating.
-    credit = 1 + (moved < nudges / 1000)
+    credit = 1 + (moved < nudges / 1000) * (1 + checking)
     marks.returns[chosen] = np.where(held & returned, marks.returns[chosen] + credit, 0)
     marks.holds[chosen] = np.where(held, marks.holds[chosen] + credit, 0)
     marks.misses[chosen] += ~(held | better | overshot)

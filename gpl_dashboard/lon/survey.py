@@ -18,7 +18,7 @@ from gpl_dashboard.lon.network import Network, Rules
 from gpl_dashboard.lon.restarts import axis_changes
 
 _SCOUT_SIZE = 6e-4
-_MOST_PITS = 6000
+_MOST_PITS, _PITS_IF_TOO_MANY = 6000, 500
 _SCOUTS_AROUND, _AROUND = 16, 0.01
 
 
@@ -44,15 +44,17 @@ def survey(function: BatchFunction, descents: Descents, rules: Rules, seed: int)
     if dim <= 2:
         grid = tabulate(function, dim)
         sheds, pits = watersheds(grid)
-        lowest = np.argsort(grid.ravel()[pits], kind="stable")[:_MOST_PITS]
+        lowest = np.argsort(grid.ravel()[pits], kind="stable")
+        lowest = lowest[: _MOST_PITS if len(pits) <= _MOST_PITS else _PITS_IF_TOO_MANY]
         posts = np.column_stack(np.unravel_index(pits[lowest], grid.shape)) / (len(grid) - 1)
     else:
         posts = random.random((max(20, count // 10), dim))
     # Where the starts have shown the count to be out of reach, scouts would only add to the work.
     hopeless = len(np.unique(atlas.groups)) > rules.most_nodes(dim) and _lonely(atlas, filed) > 0.15
-    scouted = atlas.file(descend(function, posts, _SCOUT_SIZE), 0 if hopeless else np.inf)
+    size = _SCOUT_SIZE if grid is None else min(_SCOUT_SIZE, 0.5 / len(grid))
+    scouted = atlas.file(descend(function, posts, size), 0 if hopeless else np.inf)
     centres = np.repeat(atlas.optima(filed)[0].points, _SCOUTS_AROUND, axis=0)
-    if len(centres) <= _SCOUTS_AROUND * rules.most_nodes(dim):
+    if len(centres) <= _SCOUTS_AROUND * rules.most_nodes(dim) / 2:
         posts = mirror(centres + random.uniform(-_AROUND, _AROUND, centres.shape))
         atlas.file(descend(function, posts, _SCOUT_SIZE), rules.most_nodes(dim))
     network, node_of = connect(atlas, descents, filed, rules, seed, grid)
@@ -64,6 +66,10 @@ def survey(function: BatchFunction, descents: Descents, rules: Rules, seed: int)
         pit_nodes[lowest] = node_of[scouted]
         drainage = np.where(np.isfinite(grid), pit_nodes[sheds], -1)
         doubts.append((drainage[np.isfinite(grid)] < 0).mean() > 0.01 or len(pits) > _MOST_PITS)
+        # On a line every pit is an optimum, so two with one node were too close to tell apart.
+        doubts.append(dim == 1 and (sightings[~network.plateau] > 1).any())
+        # If the grid misses some optima that were found, it may miss others.
+        doubts.append((sightings[~network.plateau] == 0).any())
         # The grid looks everywhere, so an optimum that it shows was not found by luck.
         sightings *= 2
     doubts += [(network.hits + sightings < 2).any(), atlas.full and network.lost > 0]

@@ -90,6 +90,23 @@ def test_ripples_finer_than_the_simplex_are_still_found():
     assert result.metrics["interior_nodes"] == round(10 * 500 / (2 * np.pi))
 
 
+def test_a_fine_lattice_of_equal_optima_is_no_plateau():
+    line = run("formula:sin(1000*x1)", bounds="-5:5", starts=300, escapes=2)
+    assert line.metrics["interior_nodes"] == round(10 * 1000 / (2 * np.pi))
+    plane = run("formula:sin(1000*x1)+sin(1000*x2)", bounds="-5:5", starts=300, node_limit=10)
+    assert len(plane.network) > 290
+    assert not plane.network.plateau.any()
+    stripes = run("formula:sin(1000*x1)+0*x2", bounds="-5:5", starts=60, node_limit=10)
+    assert len(stripes.network) > 50
+    assert not stripes.record["complete"]
+
+
+def test_optima_too_close_to_tell_apart_give_no_firm_count():
+    result = run("formula:sin(3000*x1)", bounds="-5:5", starts=300, escapes=2)
+    assert "at least" in result.summary()[0]
+    assert len(result.network) < 10 * 3000 / (2 * np.pi)
+
+
 def test_optima_too_close_for_the_grid_are_told_apart():
     # Each of Alpine's two terms has eight zeros, two of them 0.1 apart.
     assert run("alpine", starts=3000).metrics["global_nodes"] == 64

@@ -29,7 +29,11 @@ def _panels(result: LandscapeResult, group: str) -> list[Panel]:
         text = "Repeats rebuild the network from fresh starts, and show each metric's spread here."
         return [*panels, Note(text, "Have the metrics settled?", link=link)]
     keys = [key for key, metric in METRICS.items() if group in (_EVERY, metric.group)]
-    return panels + [_boxes(result, key) for key in keys if key in result.repeats]
+    keys = [key for key in keys if key in result.repeats]
+    undefined = [key for key in keys if result.repeats[key].isna().all()]
+    panels += [_boxes(result, key) for key in keys if key not in undefined]
+    labels = "; ".join(METRICS[key].label for key in undefined)
+    return [*panels, Note(labels, "Undefined in every repeat")] if undefined else panels
 
 
 def _discovery(result: LandscapeResult) -> list[Plot]:

@@ -30,7 +30,7 @@ def plan(spec: LandscapeSpec) -> list[Task]:
     problem = spec.resolve()
     rules, starts = spec.rules(problem), spec.starts_in(problem.dim)
     shared = {"problem": problem, "rules": rules}
-    descent_seconds = 8e-6 * problem.dim**3
+    descent_seconds = 3e-6 * problem.dim**3
     moves = min(rules.escapes * rules.most_nodes(problem.dim), 20_000)
     if rules.edge_rule == "pivot":
         moves = min(moves, 100 * 2**problem.dim)
@@ -61,7 +61,7 @@ def plan(spec: LandscapeSpec) -> list[Task]:
             measure_network,
             shared | {"starts": count, "seed": derive_seed(spec.seed, "repeat", count, repeat)},
             f"Repeat {repeat + 1} of {spec.repeats}",
-            seconds=descent_seconds * (count + moves) / 3,
+            seconds=0.04 + descent_seconds * (count + moves) / 2,
             megabytes=network.megabytes,
         )
         for repeat in range(spec.repeats)

@@ -23,8 +23,9 @@ def summary(
     structure = _coverage(network, complete)
     if len(network) > 1 and not isnan(metrics["funnels"]):
         structure += (
-            f" They form {_counted(metrics['funnels'], 'funnel', 'funnels')}, and "
-            f"{metrics['global_funnel_share']:.0%} of them lead to the best without worsening."
+            f" There {'is' if metrics['funnels'] == 1 else 'are'} "
+            f"{_counted(metrics['funnels'], 'funnel', 'funnels')}, and "
+            f"{metrics['global_funnel_share']:.0%} of optima lead to the best without worsening."
         )
     census = _census(network, kind, complete)
     return [f"{problem.label} in {network.dim}-D: {census}.", _best(problem, network), structure]
