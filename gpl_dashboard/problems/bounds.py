@@ -14,10 +14,6 @@ def parse_range(text: str) -> tuple[float, float]:
             "-5:10,0:15.",
             "bounds",
         ) from None
-    return checked_range(lower, upper)
-
-
-def checked_range(lower: float, upper: float) -> tuple[float, float]:
     if not (lower < upper and math.isfinite(upper - lower)):
         raise InputError(
             f"The range {lower:g}:{upper:g} must be finite, with its lower end first.", "bounds"

@@ -1,6 +1,5 @@
 """From a file and the user's choices to a dataset."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
@@ -8,18 +7,17 @@ import numpy as np
 
 from gpl_dashboard.arrays import Bools, Floats
 from gpl_dashboard.errors import InputError
-from gpl_dashboard.problems.bounds import parse_range
 from gpl_dashboard.problems.sampling import LARGEST_VALUE
 from gpl_dashboard.problems.tables import selection
+from gpl_dashboard.problems.tables.axes import choose_axes, named_columns
 from gpl_dashboard.problems.tables.choice import TableChoice
-from gpl_dashboard.problems.tables.dataset import Axis, Dataset
+from gpl_dashboard.problems.tables.dataset import Dataset
 from gpl_dashboard.problems.tables.limits import MAX_DESIGNS, MAX_INPUTS, MIN_DESIGNS, refuse_past
-from gpl_dashboard.problems.tables.mixtures import Mixture, find_mixtures
+from gpl_dashboard.problems.tables.mixtures import find_mixtures
 from gpl_dashboard.problems.tables.roles import (
     Role,
     propose_objective,
     propose_roles,
-    spreads_over_decades,
     stated_objective,
 )
 from gpl_dashboard.problems.tables.table import Column, Table, listed, read_table
@@ -41,7 +39,7 @@ def load(choice: TableChoice) -> Dataset:
     selected, wanted = selection.select_rows(table, choice)
     footer = selected & selection.summary_rows(table)
     selected &= ~footer
-    inputs = chosen_inputs(table, choice, objective, roles)
+    inputs = _inputs(table, choice, objective, roles)
     varying = [column for column in inputs if _varies(column.numbers[selected])]
     sign = -1.0 if choice.direction == "maximise" else 1.0
     reasons = selection.screen_rows(selected, [*varying, objective], roles, sign)
@@ -70,7 +68,7 @@ def load(choice: TableChoice) -> Dataset:
         )
 
     mixtures = find_mixtures(designs)
-    axes = _axes(table, choice, inputs, varying, designs, mixtures)
+    axes = choose_axes(table, choice, inputs, varying, designs, mixtures)
     log_objective = objective in (named_columns(table, choice.log, "log") or ())
     if log_objective and objective.numbers[usable].min() <= 0:
         raise InputError(f"{objective.name!r} must be above 0 for a log scale.", "log")
@@ -93,29 +91,24 @@ def load(choice: TableChoice) -> Dataset:
         failed=np.unique(failed[((failed > lowest) & (failed < LARGEST_VALUE)).all(1)], axis=0),
         left_out=left_out,
         mixtures=mixtures,
-        layout=tuple(
-            (column.name, "" if roles[column].kind in _RESULTS else _shared_text(column, usable))
-            for column in table.columns
-            if column.in_file
-        ),
+        layout=tuple((c.name, _shared_text(c, roles[c], usable)) for c in roles if c.in_file),
         notes=tuple(_notes(table, choice, objective, roles, constant, left_out)),
     )
-
-
-_RESULTS = ("objective", "status")
 
 
 def _varies(numbers: Floats) -> bool:
     return len(np.unique(numbers[np.isfinite(numbers)])) > 1
 
 
-def _shared_text(column: Column, rows: Bools) -> str:
+def _shared_text(column: Column, role: Role, rows: Bools) -> str:
+    if role.kind in ("objective", "status"):
+        return ""
     first, *others = np.flatnonzero(rows).tolist()
     cells = column.cells
     return cells[first] if all(cells[row] == cells[first] for row in others) else ""
 
 
-def chosen_inputs(
+def _inputs(
     table: Table, choice: TableChoice, objective: Column, roles: Mapping[Column, Role]
 ) -> list[Column]:
     inputs = table.find_all(choice.inputs, "inputs")
@@ -133,71 +126,6 @@ def chosen_inputs(
             "inputs",
         )
     return inputs
-
-
-def named_columns(table: Table, texts: Sequence[str] | None, field: str) -> list[Column] | None:
-    if texts is None:
-        return None
-    return [] if list(texts) == ["none"] else table.find_all(texts, field)
-
-
-def given_bounds(table: Table, texts: Sequence[str], inputs: Sequence[Column]) -> dict[Column, str]:
-    """The range that each input is given, still as text."""
-    ranges = [part for text in texts if "=" not in text for part in text.split(",")]
-    if len(ranges) not in (0, 1, len(inputs)):
-        names = listed([column.name for column in inputs])
-        raise InputError(f"The bounds give {len(ranges)} ranges for the inputs {names}.", "bounds")
-    bounds = dict(zip(inputs, ranges * len(inputs), strict=False))
-    for text in (text for text in texts if "=" in text):
-        whole = table.match(text.rpartition("=")[0])
-        parts = [text] if whole else re.split(r"(?<=[\d.]),", text)
-        bounds.update(table.assignment(part, "bounds") for part in parts)
-    if strangers := [column.name for column in bounds if column not in inputs]:
-        raise InputError(f"{strangers[0]!r} has bounds but is not an input.", "bounds")
-    return bounds
-
-
-def _axes(
-    table: Table,
-    choice: TableChoice,
-    inputs: Sequence[Column],
-    varying: Sequence[Column],
-    designs: Floats,
-    mixtures: Sequence[Mixture],
-) -> tuple[Axis, ...]:
-    bounds = given_bounds(table, choice.bounds, inputs)
-    logs, integers = (
-        named_columns(table, choice.log, "log"),
-        named_columns(table, choice.integer, "integer"),
-    )
-    parts = {part for mixture in mixtures for part in mixture.parts}
-    axes = []
-    for at, (column, values) in enumerate(zip(varying, designs.T, strict=True)):
-        least, most = float(values.min()), float(values.max())
-        low, high = parse_range(bounds[column]) if column in bounds else (least, most)
-        lower, upper = min(low, least), max(high, most)
-        spread = lower > 0 and at not in parts and spreads_over_decades(values)
-        log = spread if logs is None else column in logs
-        if log and lower <= 0:
-            raise InputError(f"{column.name!r} must be above 0 for a log scale.", "log")
-        integer = bool((values == values.round()).all()) if integers is None else column in integers
-        if integer and np.ceil(low) < np.floor(high):
-            low, high = float(np.ceil(low)), float(np.floor(high))
-        elif integer and integers is not None:
-            raise InputError(
-                f"The bounds of {column.name!r} must hold two whole numbers.", "bounds"
-            )
-        else:
-            integer = False
-        axes.append(Axis(column.name, lower, upper, (low, high), log, integer))
-    for mixture in mixtures:
-        least, most = np.sum([axes[part].bounds for part in mixture.parts], axis=0)
-        if not least < mixture.total < most:
-            names = listed([axes[part].name for part in mixture.parts])
-            raise InputError(
-                f"{names} sum to {mixture.total:g}, which the bounds rule out.", "bounds"
-            )
-    return tuple(axes)
 
 
 def _notes(

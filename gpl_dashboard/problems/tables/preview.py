@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from gpl_dashboard.errors import InputError
+from gpl_dashboard.problems.tables.axes import given_bounds, named_columns
 from gpl_dashboard.problems.tables.choice import TableChoice
 from gpl_dashboard.problems.tables.dataset import Axis
-from gpl_dashboard.problems.tables.loading import columns_for, given_bounds, load, named_columns
+from gpl_dashboard.problems.tables.loading import columns_for, load
 from gpl_dashboard.problems.tables.roles import MAX_CATEGORIES
 from gpl_dashboard.problems.tables.selection import category_sizes, select_rows
 

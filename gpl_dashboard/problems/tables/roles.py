@@ -25,9 +25,7 @@ _INDEX = re.compile(
 _COUNTER = re.compile(
     r"trial|sample|exp|experiment|run|design|test|eval(uation)?s?|iter(ation)?|generation|batch"
 )
-_TIME_STAMP = re.compile(
-    r"(.*[ _])?(date|datetime|time[ _]?stamp|created|started|finished)([ _].*)?"
-)
+_TIME_STAMP = re.compile(r"(.*[ _])?(date|datetime|time[ _]?stamp)([ _].*)?")
 _DATE_OR_CLOCK = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}|\d:\d\d")
 _RESULT = re.compile(r"objective|fitness|loss|score|yield|accuracy|result|response|output|f\(x\)")
 _SPREAD = re.compile(r"(.*[ _])?(std|sd|stdev|stddev|stderr|sem|uncertainty)")
@@ -41,6 +39,10 @@ class Role:
     reason: str = ""
     # Whether the user should be told, because the column could well be an input after all.
     doubtful: bool = False
+
+
+_COUNTS_ROWS = Role("ignore", "counts the rows", doubtful=True)
+_KEEPS_TIME = Role("ignore", "rises like a time stamp", doubtful=True)
 
 
 def _is_optuna(table: Table) -> bool:
@@ -68,7 +70,9 @@ def propose_objective(table: Table) -> Column:
 def propose_roles(table: Table, objective: Column) -> dict[Column, Role]:
     roles = {column: _own_role(column) for column in table.columns}
     optuna = _is_optuna(table)
-    log = any(name_key(column.name) in _LOGGED for column in table.columns)
+    names = [name_key(column.name) for column in table.columns]
+    # Arrays from the library are named like a log, and are as sure of their inputs.
+    log = bool(set(names) & set(_LOGGED)) or all(re.fullmatch(r"x\d+|objective", n) for n in names)
     for column, role in roles.items():
         name = without_unit(column.name)
         if optuna or log:
@@ -82,8 +86,9 @@ def propose_roles(table: Table, objective: Column) -> dict[Column, Role]:
 
     inputs = [column for column, role in roles.items() if role.kind == "input"]
     if not inputs and not log:
-        # A sweep over 1, 2, 3, … looks like an index.
-        return roles | {column: Role("input") for column, r in roles.items() if r is _COUNTS_ROWS}
+        # A sweep over one input looks like an index or a clock.
+        swept = [column for column, role in roles.items() if role in (_COUNTS_ROWS, _KEEPS_TIME)]
+        return roles | dict.fromkeys(swept[-1:], Role("input"))
     settings = [column for column, role in roles.items() if role.kind in ("input", "category")]
     at = table.columns.index(objective)
     for neighbours in (table.columns[:at][::-1], table.columns[at + 1 :]):
@@ -100,9 +105,6 @@ def propose_roles(table: Table, objective: Column) -> dict[Column, Role]:
             inputs.remove(column)
             settings.remove(column)
     return roles
-
-
-_COUNTS_ROWS = Role("ignore", "counts the rows", doubtful=True)
 
 
 def _varies(numbers: Floats) -> bool:
@@ -126,18 +128,16 @@ def _own_role(column: Column) -> Role:
     steps, whole = np.diff(numbers), bool((numbers == numbers.round()).all())
     if name in ("run", "instance") and whole and 2 * len(np.unique(numbers)) <= len(numbers):
         return Role("category")
-    if whole and (_INDEX.fullmatch(name) or (_COUNTER.fullmatch(name) and steps.min() >= 0)):
-        return Role("ignore", "an index")
+    # A name with a unit, such as "Tube ID (mm)", is a setting whatever it starts with.
+    index, counter = (pattern.fullmatch(name_key(column.name)) for pattern in (_INDEX, _COUNTER))
     ranks = whole and len(numbers) > 4 and (np.diff(np.sort(numbers)) == 1).all()
-    if ranks and _COUNTER.fullmatch(name):
-        return Role("ignore", "an index")
+    if whole and (index or (counter and (ranks or steps.min() >= 0))):
+        return Role("ignore", "an index", doubtful=len(np.unique(numbers)) < len(numbers))
     if ranks and ((abs(steps) == 1).all() or column.name == "column 1"):
         return _COUNTS_ROWS
     since_1970 = any(1e9 * unit < numbers[0] <= numbers[-1] < 3e9 * unit for unit in (1, 1e3))
-    if steps.min() > 0 and (since_1970 or re.fullmatch(r"(elapsed|wall|clock)[ _]?(time)?", name)):
-        return Role("ignore", "a time stamp", doubtful=True)
-    if name == "time" and steps.min() > 0:
-        return Role("ignore", "a time stamp", doubtful=True)
+    if steps.min() > 0 and (since_1970 or re.fullmatch(r"time|(elapsed|wall|clock).*", name)):
+        return _KEEPS_TIME
     if 2 * column.filled.sum() < len(column.filled):
         return Role("ignore", "mostly empty", doubtful=True)
     return Role("input")
@@ -179,17 +179,3 @@ def _is_measured(column: Column, others: list[Column], objective: Column) -> boo
         and scattered.median() < (0.3 if together else 0.1) * values.std()
         and scattered.max() < 0.6 * values.std()
     )
-
-
-def spreads_over_decades(numbers: Floats) -> bool:
-    """Whether the distinct values are clearly more even on a log scale than on a linear one."""
-    levels = np.unique(numbers)
-    if len(levels) < 3 or levels[0] <= 0 or levels[-1] < 50 * levels[0]:
-        return False
-
-    def unevenness(values: Floats) -> float:
-        return float(
-            abs((values - values[0]) / np.ptp(values) - np.linspace(0, 1, len(values))).mean()
-        )
-
-    return unevenness(np.log(levels)) < 0.75 * unevenness(levels)

@@ -88,7 +88,8 @@ def _cluster(places: Floats, is_best: np.ndarray) -> tuple[Ints, Ints]:
     """Take the place with most others within reach, and those others, for as long as any has."""
     near = cdist(places, places) <= REACH
     weights = 1.0 + 4 * is_best
-    crowds, groups, medoids = near @ weights, np.full(len(places), -1), []
+    crowds, groups = near @ weights, np.full(len(places), -1)
+    medoids: list[int] = []
     while (groups < 0).any() and len(medoids) < MOST_CANDIDATES:
         members = np.flatnonzero(near[np.where(groups < 0, crowds, -1).argmax()] & (groups < 0))
         groups[members] = len(medoids)

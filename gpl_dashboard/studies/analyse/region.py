@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -42,7 +43,7 @@ class Region:
     @cached_property
     def _turns(self) -> list[tuple[int, float, float, float, float, float | None]]:
         """Each part, its bounds, the sums of the later parts' bounds, and a first part's total."""
-        turns = []
+        turns: list[Any] = []
         for mixture in self.mixtures:
             for rank, part in enumerate(mixture.parts):
                 later = self.bounds[:, mixture.parts[rank + 1 :]].sum(axis=1).tolist()

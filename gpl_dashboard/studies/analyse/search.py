@@ -158,7 +158,7 @@ class Search:
 
     def network(self, function: BatchFunction, starts: int, rules: Rules) -> Record:
         network = build_network(function, self.starts(starts), rules, self.seed)
-        record = {"network": networks.to_record(network), "metrics": self._metrics(network)}
+        record: Record = {"network": networks.to_record(network), "metrics": self._metrics(network)}
         if isinstance(function, Spline):
             record["grid"] = function.values.astype(np.float32)
         return record

@@ -87,7 +87,8 @@ class Surrogate:
 
     def mean_function(self) -> BatchFunction:
         means = [mean_function(model) for model in self.models]
-        return lambda points: sum(mean(points) for mean in means) / len(means)
+        first, last = means[0], means[-1]
+        return first if first is last else lambda points: (first(points) + last(points)) / 2
 
     def realisation(self, number: int, seed: int) -> Realisation:
         return realise(self.models[number % len(self.models)], seed)
@@ -101,7 +102,7 @@ class Surrogate:
             np.median(model.leave_one_out[1] ** 2 - model.noise_variance * model.data.noise_weights)
             for model in self.models
         ]
-        return float(np.sqrt(max(np.mean(variances), 0)))
+        return max(float(np.mean(variances)), 0.0) ** 0.5
 
     def refitted(self, dataset: Dataset, seed: int) -> Self:
         """The same scale and kernels, tuned to other data."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gpl_dashboard.arrays import Floats
-from gpl_dashboard.problems.tables.dataset import Dataset
+from gpl_dashboard.problems.tables.dataset import Axis, Dataset
 from gpl_dashboard.problems.tables.table import listed
 from gpl_dashboard.studies.analyse import validation
 from gpl_dashboard.studies.analyse.scales import Scale
@@ -71,8 +71,16 @@ def advice(dataset: Dataset, checked: Record, scale: Scale) -> Iterator[str]:
         yield "A few extreme values decide R². Narrowing the ranges to leave them out may help."
 
 
+def _step(axis: Axis, amount: float) -> float:
+    """A two-hundredth of the input's range, around this amount."""
+    return abs(axis.from_unit(axis.to_unit(np.array([amount])) + 0.005)[0] - amount)
+
+
 def place(dataset: Dataset, design: Floats) -> str:
-    amounts = [f"{name} = {x:.10g}" for name, x in zip(dataset.names, design, strict=True)]
+    amounts = [
+        f"{axis.name} = {to_precision(amount, 1 if axis.integer else _step(axis, amount))}"
+        for axis, amount in zip(dataset.axes, design, strict=True)
+    ]
     return listed(amounts, 6)
 
 

@@ -47,6 +47,13 @@ def test_indices_time_stamps_constants_and_remarks_are_not_inputs():
 
 def test_a_sweep_over_whole_numbers_is_an_input():
     assert read({"layers": range(1, 41), "y": Y}).names == ["layers"]
+    assert read({"n": range(40), "time": np.sort(A), "y": Y}).names == ["time"]
+    assert load(TableChoice(file=TableFile.from_arrays(np.c_[range(40), A], Y))).dim == 2
+
+
+def test_settings_named_like_an_index_are_kept_or_mentioned():
+    dataset = read({"Tube ID (mm)": A.round(), "seed": B.round(), "finished size": B, "y": Y})
+    assert dataset.names == ["Tube ID (mm)", "finished size"] and "'seed'" in dataset.notes[1]
 
 
 def test_a_second_result_is_told_from_the_last_input_of_a_factorial():
