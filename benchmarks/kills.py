@@ -20,7 +20,6 @@ from gpl_dashboard.studies import execute
 from gpl_dashboard.studies.catalogue import spec_type
 from tests.waiting import numbers, runners_of, wait_until
 
-MOST_MINUTES = 45
 STUDIES = [
     (
         "uncertainty",
@@ -78,16 +77,18 @@ def play_round(server, runs, victim, study, settings, chance):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=50, choices=range(1, 101), metavar="1..100")
-    rounds = parser.parse_args().rounds
+    parser.add_argument("--minutes", type=int, default=20, help="No round starts after this long.")
+    options = parser.parse_args()
     chance, played, seen, counts = random.Random(0), [], set(), Counter()
-    deadline = time.monotonic() + 60 * MOST_MINUTES
+    deadline = time.monotonic() + 60 * options.minutes
     with tempfile.TemporaryDirectory() as name:
         os.environ["GPL_DATA_DIR"] = name
         server, runs = Server(Path(name)), Runs()
         server.start()
         try:
-            for seed in range(rounds):
-                assert time.monotonic() < deadline, f"Out of time after {seed} rounds."
+            for seed in range(options.rounds):
+                if time.monotonic() > deadline:
+                    break
                 seen.update(server.master.children(recursive=True))
                 victim, (study, settings) = chance.choice(VICTIMS), chance.choice(STUDIES)
                 settings = settings | {"seed": seed}
@@ -110,13 +111,13 @@ def main():
         for victim, _, undisturbed, run_id in played:
             counts[victim, "same"] += numbers(runs.result(run_id)) == undisturbed
     print_table(
-        f"{rounds} rounds of SIGKILL",
+        f"{len(played)} of {options.rounds} rounds of SIGKILL",
         ["Killed", "Rounds", "Interrupted and resumed", "Open at the end", "Same as undisturbed"],
         [[v, *(counts[v, key] for key in ("rounds", "resumed", "open", "same"))] for v in VICTIMS],
     )
     print(f"\nProcesses left behind: {len(left)}.")
     sound = all(counts[v, "rounds"] == counts[v, "open"] == counts[v, "same"] for v in VICTIMS)
-    sys.exit(bool(left) or not sound)
+    sys.exit(bool(left) or not sound or len(played) < options.rounds)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal
 
 from gpl_dashboard.errors import InputError
-from gpl_dashboard.runs import archive
+from gpl_dashboard.runs import archive, warm_up
 from gpl_dashboard.runs.keeper import Keeper
 from gpl_dashboard.runs.queue import Entry, Queue
 from gpl_dashboard.runs.records import StoredRecords
@@ -89,6 +89,12 @@ class Runs:
 
     def warm(self) -> None:
         """Keep a spare runner warm, and the queue moving, for as long as this process lives."""
+        self._start_keeper()
+        # This process plans each study that it submits, so it loads the planners before any click.
+        for study in catalogue.STUDIES:
+            next(warm_up.steps(study), None)
+
+    def _start_keeper(self) -> None:
         with self._lock:
             if self._keeper is None or not self._keeper.is_alive():
                 self._keeper = Keeper(self.queue)
@@ -216,7 +222,7 @@ class Runs:
     def _enqueue(self, run_id: str, run: Run) -> None:
         if (status := self.status(run_id)) and status.state == "finished":
             return
-        self.warm()
+        self._start_keeper()
         tasks = _plan(run.study, run.spec().model_dump_json())
         remaining = self._remaining(run_id, tasks)
         local = [] if self.settings.scheduler else remaining
