@@ -33,7 +33,7 @@ def command(monkeypatch, capsys, tmp_path):
 
 
 def numbers(found):
-    return {key: value for key, value in found.items() if key != "seconds"}
+    return {key: value for key, value in found.items() if key not in ("seconds", "settings")}
 
 
 TABLE = EXAMPLE_TABLE | {"log": []}

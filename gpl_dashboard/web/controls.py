@@ -90,7 +90,7 @@ def _slider(slider: Slider, owner: str) -> Component:
                 size="sm",
             ),
             html.B(labels[position]),
-            dcc.Store(id={"steps": slider.field, "owner": owner}, data=values),
+            dcc.Store(id={"slider": slider.field, "owner": owner, "part": "steps"}, data=values),
         ],
         className="control slider",
         title=slider.help,
@@ -109,9 +109,9 @@ def register(app: Dash) -> None:
     )
     app.clientside_callback(
         ClientsideFunction("gpl", "slide"),
-        Output({"slider": MATCH, "owner": MATCH}, "name"),
+        Output(slider, "name"),
         Input(slider, "value"),
         State(slider, "id"),
-        State({"steps": MATCH, "owner": MATCH}, "data"),
+        State({**slider, "part": "steps"}, "data"),
         prevent_initial_call=True,
     )

@@ -81,7 +81,7 @@ def test_a_link_restores_the_view_and_back_and_forward_work(visitor, new_visitor
     expect(other.page.locator(".tabs [aria-current=true]")).to_have_text(second_tab)
     expect(other.page.get_by_label("Starts", exact=True)).to_have_value("300")
     other.show_tab(first_tab)
-    expect(other.page.locator(".ag-row.chosen")).to_have_attribute("row-index", "2")
+    expect(other.page.locator(".ag-row.chosen")).to_have_attribute("row-id", "row 2")
     expect(other.page.get_by_role("slider").first).to_have_attribute("aria-valuenow", "1")
 
     page.go_back()
