@@ -22,7 +22,7 @@ from gpl_dashboard.gp.model import NOISE_FLOOR, Data, Model
 _USUAL_KERNEL = "matern52"
 PAPER_KERNELS = ("rbf", "matern32", "linear")
 # Each round of the random search draws this many settings, ever closer to the best so far.
-_PAPER_DRAWS, _PAPER_REACHES = 20, (1, 0.5, 0.25, 0.12)
+_PAPER_DRAWS, _PAPER_REACHES = 20, (1, 0.5, 0.25, 0.12, 0.06)
 _PAPER_TRAINING_SHARE = 0.7
 
 
@@ -101,6 +101,9 @@ def _random_search(best: Model, rng: np.random.Generator) -> Model:
         lengths = centre.kernel.length_scales * np.exp(reach * shifts)
         kernel = Kernel.of(name, dim, np.clip(lengths, shortest, LENGTH_LIMITS[1]))
         noise_ratio = centre.noise_ratio * 1e5 ** rng.uniform(-reach, reach)
+        # The likelihood is level at low noise, so small moves would never find the way up.
+        if rng.random() < 0.5:
+            noise_ratio = 1e-6 ** rng.random()
         return Model(data, kernel, float(np.clip(noise_ratio, NOISE_FLOOR, 1)))
 
     for reach in _PAPER_REACHES:
