@@ -88,7 +88,8 @@ def studies():
         counts = [known, len(result.network), theirs.n_vertices]
         rows.append([name, dim, *counts, ours, peer, round(peer / ours)])
     print_table(
-        f"The default Landscape study beside lonkit with {LONKIT_RUNS} of its default 100 runs",
+        f"The default Landscape study beside lonkit with {LONKIT_RUNS} of its default 100 runs "
+        "(it keeps only the optima that its walks accept)",
         [
             "Function",
             "Inputs",

@@ -16,6 +16,8 @@ from gpl_dashboard.lon.restarts import (
 
 _NEIGHBOURS, _PATHS = 6, 2
 _HALVINGS, _MOST_HALVINGS = 3, 8
+# Unevenly spaced, so that no regular ripple can hide between the samples.
+_CHORD = np.linspace(0, 1, 26) ** 1.5
 # A difference of up to this many times the slack may still be a matter of rounding.
 _ROUNDING = 1e3
 
@@ -114,9 +116,12 @@ def _level_between(function: BatchFunction, marks: Marks, first: Ints, second: I
     slack = np.maximum(marks.slack[first], marks.slack[second])
     least = np.minimum(marks.costs[first], marks.costs[second]) - slack
     most = np.maximum(marks.costs[first], marks.costs[second]) + slack
-    level = np.ones(len(first), dtype=np.bool_)
-    pairs, a, b = np.arange(len(first)), marks.points[first], marks.points[second]
-    last_rises = np.zeros(len(first))
+    a, b = marks.points[first], marks.points[second]
+    # A chord across a bend has a hump or two. Many humps mean many valleys.
+    chords = np.maximum(costs_at(function, a + _CHORD[:, None, None] * (b - a)), most)
+    level = ((chords[1:-1] > chords[:-2]) & (chords[1:-1] >= chords[2:])).sum(axis=0) <= 2
+    pairs, a, b = np.flatnonzero(level), a[level], b[level]
+    first_rises = np.zeros(len(first))
     for halving in range(_MOST_HALVINGS):
         # A little off centre, or evenly spaced optima would put one at each midpoint.
         lengths, on_chord = np.linalg.norm(b - a, axis=1), a + 0.4713 * (b - a)
@@ -132,13 +137,14 @@ def _level_between(function: BatchFunction, marks: Marks, first: Ints, second: I
         level[pairs[gap | (costs > most[pairs]) | (costs < least[pairs])]] = False
         # A bend's hump shrinks with its chord. A wall between two valleys does not.
         aside = np.linalg.norm(middles - on_chord, axis=1) > MERGE_RADIUS / 4
-        stubborn = aside & (rises > 0.7 * last_rises)
+        stubborn = aside & (rises > 0.7**halving * first_rises[pairs])
+        if not halving:
+            first_rises[pairs] = rises
         # One such stretch of each path is enough to follow.
-        stubborn[
-            np.delete(np.flatnonzero(stubborn), np.unique(pairs[stubborn], return_index=True)[1])
-        ] = False
+        _, one_each = np.unique(pairs[stubborn], return_index=True)
+        stubborn[np.delete(np.flatnonzero(stubborn), one_each)] = False
         on = level[pairs] & (stubborn | ((longer > PLATEAU_GRAIN) & (halving < _HALVINGS)))
-        pairs, last_rises = np.tile(pairs[on], 2), np.tile(rises[on], 2)
+        pairs = np.tile(pairs[on], 2)
         a, b = np.vstack([a[on], middles[on]]), np.vstack([middles[on], b[on]])
     level[pairs] = False
     return level

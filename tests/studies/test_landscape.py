@@ -94,7 +94,9 @@ def test_a_fine_lattice_of_equal_optima_is_no_plateau():
     line = run("formula:sin(1000*x1)", bounds="-5:5", starts=300, escapes=2)
     assert line.metrics["interior_nodes"] == round(10 * 1000 / (2 * np.pi))
     plane = run("formula:sin(1000*x1)+sin(1000*x2)", bounds="-5:5", starts=300, node_limit=10)
-    assert len(plane.network) > 290
+    # Among 2.5 million optima, no two starts should share a node.
+    assert plane.network.hits.max() == 1
+    assert plane.network.unconverged < 15
     assert not plane.network.plateau.any()
     stripes = run("formula:sin(1000*x1)+0*x2", bounds="-5:5", starts=60, node_limit=10)
     assert len(stripes.network) > 50
