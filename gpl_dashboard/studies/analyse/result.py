@@ -85,7 +85,7 @@ class AnalyseResult(Result[AnalyseSpec]):
     def warnings(self) -> list[str]:
         return [
             *self.dataset.notes,
-            *wording.chance(self.dataset, self.validation),
+            *wording.doubts(self.dataset, self.validation),
             *wording.cautions(
                 self.dataset, self.part("candidates"), self.part("next"), self.spec.batch
             ),

@@ -131,7 +131,7 @@ def plan(spec: AnalyseSpec) -> list[Task]:
     fold_of = validation.assign_folds(dataset.points, derive_seed(spec.seed, "folds"))
     fold = {"data": data, "start": start, "seed": spec.seed}
     folds = [
-        add(f"fold/{number}", validate_fold, "Cross-validating", tuning if start else fitting,
+        add(f"fold/{number}", validate_fold, "Cross-validating", tuning / 3 if start else fitting,
             held_out=np.flatnonzero(fold_of == number), **fold)
         for number in range(fold_of.max() + 1)
     ]  # fmt: skip

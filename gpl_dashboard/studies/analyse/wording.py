@@ -101,7 +101,9 @@ def optima(dataset: Dataset, found: Record, resolution: float) -> list[str]:
     return [best, count]
 
 
-def chance(dataset: Dataset, checked: Record) -> Iterator[str]:
+def doubts(dataset: Dataset, checked: Record) -> Iterator[str]:
+    if checked["verdict"] == "rough" and checked["coverage90"] < validation.GOOD_COVERAGE:
+        yield "The intervals missed too often, so every interval and share here is too confident."
     if checked["verdict"] == "rough" and checked["r2"] < 0.5 and len(dataset.designs) < 50:
         yield "With so few designs, noise alone reaches such an R² now and then."
 
