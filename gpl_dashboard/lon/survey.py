@@ -54,13 +54,14 @@ def survey(function: BatchFunction, descents: Descents, rules: Rules, seed: int)
     size = _SCOUT_SIZE if grid is None else min(_SCOUT_SIZE, 0.5 / len(grid))
     scouted = atlas.file(descend(function, posts, size), 0 if hopeless else np.inf)
     centres = np.repeat(atlas.optima(filed)[0].points, _SCOUTS_AROUND, axis=0)
-    if len(centres) <= _SCOUTS_AROUND * rules.most_nodes(dim) / 2:
+    crowded = len(centres) > _SCOUTS_AROUND * rules.most_nodes(dim)
+    if not crowded:
         posts = mirror(centres + random.uniform(-_AROUND, _AROUND, centres.shape))
         atlas.file(descend(function, posts, _SCOUT_SIZE), rules.most_nodes(dim))
     network, node_of = connect(atlas, descents, filed, rules, seed, grid)
 
     sightings = np.bincount(node_of[scouted] + 1, minlength=len(network) + 1)[1:]
-    doubts = [hopeless, network.unconverged > 0.01 * count]
+    doubts = [hopeless, crowded, network.unconverged > 0.01 * count]
     if grid is not None:
         pit_nodes = np.full(len(pits), -1)
         pit_nodes[lowest] = node_of[scouted]

@@ -114,6 +114,13 @@ def test_optima_too_close_for_the_grid_are_told_apart():
     assert run("alpine", starts=3000).metrics["global_nodes"] == 64
 
 
+def test_optima_finer_than_the_grid_give_no_firm_count():
+    # A dense search along each input of this separable function finds 1,120.
+    result = run("bbob:4:1", starts=1000, escapes=1)
+    assert "at least" in result.summary()[0]
+    assert 1050 < len(result.network) <= 1120
+
+
 def test_a_count_that_is_out_of_reach_is_not_offered_as_the_truth():
     result = run("rastrigin", dim=5, starts=50, escapes=5, node_limit=50)
     assert "at least" in result.summary()[0]
