@@ -44,7 +44,7 @@ def _importance(result: AnalyseResult) -> Plot:
     }
     names = [theme.plain(short(name)) for name in rows["input"]]
     layout = {
-        "xaxis": titled("Share of the variance that involves it", tickformat=".0%"),
+        "xaxis": titled("Share of the variance", tickformat=".0%"),
         "yaxis": titled("Input", tickvals=steps, ticktext=names, showgrid=False),
         "showlegend": False,
     }
