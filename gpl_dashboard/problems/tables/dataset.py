@@ -1,6 +1,6 @@
 """Evaluated designs, ready to model."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -111,4 +111,4 @@ class Dataset:
     def from_record(cls, record: dict[str, Any]) -> Self:
         axes = tuple(Axis(**axis) for axis in record["axes"])
         mixtures = tuple(Mixture(tuple(m["parts"]), m["total"]) for m in record["mixtures"])
-        return cls(**dict(record, axes=axes, mixtures=mixtures))
+        return replace(cls(**record), axes=axes, mixtures=mixtures)
