@@ -131,8 +131,8 @@ def test_the_papers_tuning_is_seeded_and_uses_its_kernels_and_every_point():
     assert model.kernel.name in PAPER_KERNELS
     assert model.data is data
     assert unexplained(model, smooth) < 1e-3
-    assert model.noise_ratio == fit_as_paper(data, seed=1).noise_ratio
-    assert model.noise_ratio != fit_as_paper(data, seed=2).noise_ratio
+    assert model.log_likelihood == fit_as_paper(data, seed=1).log_likelihood
+    assert model.log_likelihood != fit_as_paper(data, seed=2).log_likelihood
 
 
 @pytest.mark.parametrize("fitter", [fit_best, fit_as_paper, lambda data: fit(data, "additive")])

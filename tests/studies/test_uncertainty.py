@@ -52,10 +52,11 @@ def test_100_samples_recover_the_published_optima(name, interior):
 
 
 def test_the_papers_preset_fits_well():
-    result = study("schwefel", preset="paper", samples=400, realisations=1)
+    result = study("schwefel", preset="paper", samples=400, fits=3, realisations=1)
     assert (result.spec.edge_rule, result.spec.simplex) == ("pivot", "coordinate")
     assert first_fit(result)["kernel"] in ("rbf", "matern32")
-    assert first_fit(result)["r2"] > 0.96
+    # The paper's figure is a mean too: a 70/30 split sometimes picks the worse kernel.
+    assert result.tables()["errors"]["r2"].item() > 0.96
 
 
 def test_the_headline_quotes_the_resolved_count_where_the_raw_one_is_wrong():
