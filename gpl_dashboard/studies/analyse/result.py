@@ -86,6 +86,7 @@ class AnalyseResult(Result[AnalyseSpec]):
         return [
             *self.dataset.notes,
             *wording.doubts(self.dataset, self.validation),
+            *wording.gaps(self.part("mean")),
             *wording.cautions(
                 self.dataset, self.part("candidates"), self.part("next"), self.spec.batch
             ),

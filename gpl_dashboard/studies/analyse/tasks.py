@@ -18,7 +18,7 @@ from gpl_dashboard.studies.networks import from_record
 from gpl_dashboard.studies.task import Record, Task, derive_seed
 
 _REALISATIONS_PER_TASK, _NETWORKS_PER_TASK = 8, 4
-# The mean is searched with this many times as many starts as each realisation.
+# The mean is searched with at least this many times as many starts as each realisation.
 _MEAN_EFFORT = 8
 
 
@@ -138,7 +138,7 @@ def plan(spec: AnalyseSpec) -> list[Task]:
     checked = add("validation", judge_folds, "Cross-validating", 0, data=data, folds=folds)
 
     model = {"data": data, "fit": fit, "seed": spec.seed}
-    effort = {"starts": _MEAN_EFFORT * starts, "rules": rules}
+    effort = {"starts": _MEAN_EFFORT * (spec.starts or max(starts, 2500 // dim**2)), "rules": rules}
     label = "Finding optima"
     mean = add("mean", search_mean, label, 10 * searching, checked=checked, **effort, **model)
     shared = {"mean": mean, "starts": starts, **model}

@@ -10,6 +10,7 @@ from gpl_dashboard.problems.tables.dataset import Axis, Dataset
 from gpl_dashboard.problems.tables.table import listed
 from gpl_dashboard.studies.analyse import validation
 from gpl_dashboard.studies.analyse.scales import Scale
+from gpl_dashboard.studies.networks import from_record
 from gpl_dashboard.studies.task import Record
 
 WELL_SUPPORTED = 0.8
@@ -106,6 +107,11 @@ def doubts(dataset: Dataset, checked: Record) -> Iterator[str]:
         yield "The intervals missed too often, so every interval and share here is too confident."
     if checked["verdict"] == "rough" and checked["r2"] < 0.5 and len(dataset.designs) < 50:
         yield "With so few designs, noise alone reaches such an R² now and then."
+
+
+def gaps(mean: Record) -> Iterator[str]:
+    if mean and (lucky := int((from_record(mean["network"]).hits <= 1).sum())) > 1:
+        yield f"{lucky:,} optima were found by luck, so others may be missing. Raise the starts."
 
 
 def _loosely_placed(dataset: Dataset, spread: Floats) -> list[str]:
