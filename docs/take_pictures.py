@@ -29,7 +29,7 @@ def main():
     ):
         for position, (study, key) in enumerate(GALLERY):
             for theme in ("light", "dark"):
-                visitor = Visitor(browser, address, theme=theme, height=1000)
+                visitor = Visitor(browser, address, theme=theme, height=1240)
                 visitor.open("/").locator(".gallery button").nth(position).click()
                 visitor.wait_for_result()
                 picture = visitor.page.locator(".js-plotly-plot").first.evaluate(THUMBNAIL)

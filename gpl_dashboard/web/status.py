@@ -1,5 +1,8 @@
 """The bar that shows a run's progress, with Cancel and Resume."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import dash_mantine_components as dmc
 from dash import ClientsideFunction, Dash, Input, Output, State, html, set_props
 from dash.development.base_component import Component
@@ -21,6 +24,14 @@ def layout() -> Component:
     )
 
 
+@contextmanager
+def _saying_why_not() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        set_props("status-text", {"children": str(error)})
+
+
 def register(app: Dash, runs: Runs) -> None:
     app.clientside_callback(
         ClientsideFunction("gpl", "showStatus"),
@@ -38,13 +49,11 @@ def register(app: Dash, runs: Runs) -> None:
 
     @app.callback(Input("cancel", "n_clicks"), State("run-id", "data"), prevent_initial_call=True)
     def cancel(_: int, run_id: str) -> None:
-        runs.cancel(run_id)
+        with _saying_why_not():
+            runs.cancel(run_id)
 
     @app.callback(Input("resume", "n_clicks"), State("run-id", "data"), prevent_initial_call=True)
     def resume(_: int, run_id: str) -> None:
-        try:
+        with _saying_why_not():
             runs.resume(run_id)
-        except InputError as error:
-            set_props("status-text", {"children": str(error)})
-        else:
             set_props("goto", {"data": {"attach": True}})
