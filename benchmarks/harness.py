@@ -3,6 +3,7 @@
 import resource
 import sys
 import time
+from itertools import chain
 
 
 def timed(function, *arguments, repeats=1, **keywords):
@@ -24,6 +25,6 @@ def peak_gigabytes():
 def print_table(title, header, rows):
     """Print Markdown, as docs/benchmarks.md holds it."""
     print(f"\n### {title}\n")
-    for row in [header, ["---"] * len(header), *rows]:
+    for row in chain([header, ["---"] * len(header)], rows):
         cells = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in row)
         print("| " + " | ".join(cells) + " |", flush=True)
