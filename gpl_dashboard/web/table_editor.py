@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, set_props
+from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update, set_props
 from dash.development.base_component import Component
 
 from gpl_dashboard.errors import InputError
@@ -30,6 +30,8 @@ def layout(value: list[dict[str, Any]], *, multiple: bool) -> Component:
         [html.Strong("Drop a file here, or choose one"), html.Span(formats, className="muted")],
         id="table-upload",
         max_size=limits.MAX_BYTES,
+        # The label around it opens the dialog, and names the input for screen readers.
+        disable_click=True,
         className="table-drop",
         className_active="table-drop active",
     )
@@ -52,7 +54,7 @@ def layout(value: list[dict[str, Any]], *, multiple: bool) -> Component:
     size: dict[str, Any] = {"data-most-bytes": limits.MAX_BYTES}
     return html.Div(
         [
-            html.Div([html.Div(upload), pasted, html.Div(buttons)], className="table-sources"),
+            html.Div([html.Label(upload), pasted, html.Div(buttons)], className="table-sources"),
             too_large,
             html.Div(id="table-message", role="alert"),
             html.Div(
@@ -70,9 +72,13 @@ def _cards(choices: list[TableChoice]) -> list[Component]:
     return [table_card.layout(choice, number) for number, choice in enumerate(choices)]
 
 
+def _stored(choices: list[TableChoice]) -> list[dict[str, Any]]:
+    return [choice.model_dump(mode="json") for choice in choices]
+
+
 def _show(choices: list[TableChoice], message: str | None = None) -> None:
     """From within a callback, make these the chosen tables."""
-    set_props("table-choices", {"data": [choice.model_dump(mode="json") for choice in choices]})
+    set_props("table-choices", {"data": _stored(choices)})
     set_props("table-cards", {"children": _cards(choices)})
     set_props("table-message", {"children": message and html.P(message, className="note bad")})
 
@@ -142,7 +148,10 @@ def register(app: Dash) -> None:
         # This frees the browser's copy, and lets the same file be chosen again.
         set_props("table-upload", {"contents": None})
 
+    # Outputs, not set_props: Dash then drops an answer that a later correction has overtaken.
     @app.callback(
+        Output("table-choices", "data"),
+        Output("table-cards", "children"),
         Input({"choose": ALL, "table": ALL, "column": ALL}, "value"),
         Input({"tick": ALL, "table": ALL, "column": ALL}, "checked"),
         Input({"remove-table": ALL}, "n_clicks"),
@@ -150,7 +159,7 @@ def register(app: Dash) -> None:
         running=busy,
         prevent_initial_call=True,
     )
-    def edit(_: list[Any], __: list[bool], ___: list[int], chosen: list[Any]) -> None:
+    def edit(_: list[Any], __: list[bool], ___: list[int], chosen: list[Any]) -> Any:
         """Redrawn controls call this too, so it acts on what differs and not on what fired."""
         values, ticks, removals = ctx.inputs_list
         edits: defaultdict[str, Any] = defaultdict(lambda: defaultdict(dict))
@@ -166,5 +175,4 @@ def register(app: Dash) -> None:
             for choice, owner in zip(before, owners, strict=True)
             if owner not in removed
         ]
-        if after != before:
-            _show(after)
+        return no_update if after == before else (_stored(after), _cards(after))
