@@ -6,7 +6,7 @@ import tempfile
 from gpl_dashboard.web.home import GALLERY
 from tests.browsing import ROOT, Visitor, chromium, gunicorn
 
-# The page's first plot, without the lettering that would be too small to read.
+# A plot without the lettering that would be too small to read.
 THUMBNAIL = """async (plot) => {
   const layout = { ...plot.layout, showlegend: false, annotations: [] };
   layout.margin = { l: 6, r: 6, t: 6, b: 6 };
@@ -32,7 +32,9 @@ def main():
                 visitor = Visitor(browser, address, theme=theme, height=1240)
                 visitor.open("/").locator(".gallery button").nth(position).click()
                 visitor.wait_for_result()
-                picture = visitor.page.locator(".js-plotly-plot").first.evaluate(THUMBNAIL)
+                # Uncertainty's first plot is the truth, which Landscape's picture shows already.
+                plot = visitor.page.locator(".js-plotly-plot").nth(int(study == "uncertainty"))
+                picture = plot.evaluate(THUMBNAIL)
                 (gallery / f"{study}-{key}-{theme}.webp").write_bytes(base64.b64decode(picture))
                 if (position, theme) == (0, "light"):
                     visitor.page.screenshot(path=ROOT / "docs/screenshot.png")

@@ -38,7 +38,7 @@ _EXAMPLES = (
     Example(
         "bbob",
         "BBOB",
-        "All 24 functions, five instances of each, in 5-D.",
+        "Five instances of all 24 functions, in five dimensions.",
         {"problems": ["bbob:1-24:1-5"], "dim": 5, "samples": [500]},
         {"view": "structure"},
     ),

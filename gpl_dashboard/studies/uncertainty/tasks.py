@@ -149,7 +149,7 @@ def _fit_seconds(spec: UncertaintySpec, dim: int, samples: int) -> float:
     fitting_seconds = 0.05 + 0.6 * min(samples / 400, 1) ** 2 + 0.5 * (samples / 1000) ** 2
     descents = spec.starts + 30 * (spec.escapes if spec.edge_rule == "escape" else 2**dim)
     each = {1: 5e-6, 2: 1.5e-6}.get(dim, 20 * dim**2 * (1.5e-6 + 2e-9 * samples))
-    return fitting_seconds + (spec.realisations + 1) * (0.025 + descents * each)
+    return fitting_seconds + (spec.realisations + 1) * (0.06 + descents * each)
 
 
 def plan(spec: UncertaintySpec) -> list[Task]:
