@@ -25,7 +25,7 @@ class AnalyseSpec(NetworkRuleSettings):
         Example(
             "coating",
             "An anti-reflection coating",
-            "120 simulated, noisy measurements of a two-layer coating: which thicknesses reflect least?",
+            "120 simulated trials of a two-layer coating: which thicknesses reflect least?",
             {"table": EXAMPLE_TABLE},
         ),
     )
