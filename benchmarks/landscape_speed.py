@@ -9,8 +9,8 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import print_table, timed
 from benchmarks.uncertainty_speed import scipy_seconds_per_descent
+from gpl_dashboard.arrays import grid_points
 from gpl_dashboard.lon.build import build_network
-from gpl_dashboard.lon.depth import grid_points
 from gpl_dashboard.lon.descent import costs_at, descend
 from gpl_dashboard.lon.metrics import measure
 from gpl_dashboard.lon.spline import Spline
@@ -24,7 +24,7 @@ LONKIT_RUNS = 10
 
 
 def spline_of(name, side=257):
-    return Spline(costs_at(resolve([name])[0].costs, grid_points(side, 2)))
+    return Spline(costs_at(resolve([name])[0].costs, grid_points((side,) * 2)))
 
 
 def descents():

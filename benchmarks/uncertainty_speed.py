@@ -76,23 +76,28 @@ def descents():
     print_table("Descents on a realisation, N = 400, one core", [*header, "Times faster"], rows)
 
 
-def whole_study():
-    rows = []
-    for name in ("schwefel", "bbob:21:1"):
+def whole_study_rows():
+    for name in ("schwefel", "bbob:21:1", "bbob:15:3", "eggholder", "cec2022:5", "bbob:3:1"):
         function = realisation_of(fit_best(sampled(name, 2, 400)))
         peer = 30 * 30 * 10_000 * scipy_seconds_per_descent(function, design("lhs", 300, 2, 1))
-        ours = timed(execute.run, UncertaintySpec.build({"problems": [name], "samples": 400}))[0]
-        rows.append([name, ours, round(peer), round(peer / ours), peak_gigabytes()])
+        spec = UncertaintySpec.build({"problems": [name], "samples": 400})
+        ours, result = timed(execute.run, spec)
+        optima = round(np.median(result.subjects[0].values(400, "nodes")))
+        yield [name, optima, ours, round(peer), round(peer / ours), peak_gigabytes()]
+
+
+def whole_studies():
     print_table(
         f"30 fits × 30 realisations × 10,000 starts at N = 400, on {os.cpu_count()} cores",
         [
             "Function",
+            "A realisation's optima",
             "Whole study (s)",
             "SciPy's descents alone, from 300 (s)",
             "Times faster",
             "Peak GB",
         ],
-        rows,
+        whole_study_rows(),
     )
 
 
@@ -137,7 +142,7 @@ if __name__ == "__main__":
     with threadpool_limits(1):
         for settings in UncertaintySpec.warm_up:
             execute.run(UncertaintySpec.build(settings))
-        whole_study()
+        whole_studies()
         descents()
         scikit_learn_fit(sampled("levy", 2, 10), [], np.inf)
         fits()

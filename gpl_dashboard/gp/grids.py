@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from gpl_dashboard.arrays import BatchFunction, Floats
+from gpl_dashboard.arrays import BatchFunction, Floats, grid_rows
 from gpl_dashboard.gp.kernels import term_sums
 from gpl_dashboard.gp.model import Model
 from gpl_dashboard.gp.realisations import Realisation, realise
@@ -18,15 +18,9 @@ _SHARE_OF_POSTERIOR, _SHARE_OF_VALUES = 0.1, 1e-4
 _CHECK_POINTS = 400
 
 
-def grid_points(shape: Sequence[int]) -> Floats:
-    """A grid's points as rows, in the order that `reshape(shape)` expects."""
-    axes = np.meshgrid(*(np.linspace(0, 1, size) for size in shape), indexing="ij")
-    return np.column_stack([axis.ravel() for axis in axes])
-
-
 def tabulate(realisations: Sequence[Realisation], shape: Sequence[int]) -> list[Floats]:
     """The grids of realisations of one model. Together they cost little more than one does."""
-    points = grid_points(shape)
+    points = grid_rows(shape)
     if len(shape) == 1:
         return [realisation(points) for realisation in realisations]
     first, second = (np.linspace(0, 1, size) for size in shape)

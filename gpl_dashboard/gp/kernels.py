@@ -87,14 +87,18 @@ def _weigh_rows(
     sums: Floats,
     scratch: Floats,
 ) -> None:
-    values, slopes = scratch[0], scratch[1]
-    for i in range(len(points)):
-        term_row(shape, rates, points[i], columns, values, slopes)
+    # Four points share each reading of the coefficients, which may not fit in the fastest cache.
+    for first in range(0, len(points), 4):
+        for at in range(min(4, len(points) - first)):
+            term_row(shape, rates, points[first + at], columns, scratch[at], scratch[4])
         for which in range(len(coefficients)):
-            total, row = 0.0, coefficients[which]
-            for j in range(len(values)):
-                total += row[j] * values[j]
-            sums[i, which] = total
+            a = b = c = d = 0.0
+            for j in range(columns.shape[1]):
+                weight = coefficients[which, j]
+                a, b = a + weight * scratch[0, j], b + weight * scratch[1, j]
+                c, d = c + weight * scratch[2, j], d + weight * scratch[3, j]
+            sums[first, which], sums[first + 1, which] = a, b
+            sums[first + 2, which], sums[first + 3, which] = c, d
 
 
 def term_sums(
@@ -102,9 +106,9 @@ def term_sums(
 ) -> Floats:
     """One term's matrix times `coefficients.T`, without storing the matrix."""
     rows = coefficients.reshape(-1, columns.shape[1])
-    sums, scratch = np.empty((len(points), len(rows))), np.empty((2, columns.shape[1]))
+    sums, scratch = np.empty((len(points) + 3, len(rows))), np.zeros((5, columns.shape[1]))
     _weigh_rows(shape, rates, np.array(points, float, order="C"), columns, rows, sums, scratch)
-    return sums[:, 0] if coefficients.ndim == 1 else sums
+    return sums[:-3, 0] if coefficients.ndim == 1 else sums[:-3]
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import numpy as np
 
 from gpl_dashboard.arrays import BatchFunction, Bools, Floats, Ints
 from gpl_dashboard.errors import InputError
-from gpl_dashboard.lon.descent import Descents, costs_at
+from gpl_dashboard.lon.descent import TOLERANCE, Descents, costs_at, descend
 from gpl_dashboard.lon.grouping import best_first, join, leaders, levels
 from gpl_dashboard.lon.links import drain, fading, join_plateaus
 from gpl_dashboard.lon.network import Optima
@@ -71,6 +71,23 @@ class Atlas:
         self.full |= bool(len(new))
         filed = np.full(len(descents.costs), -1)
         filed[defined] = mark_of[followed[known:]]
+        return filed
+
+    def follow(self, starts: Floats, sizes: Floats | float, limit: float) -> Ints:
+        """Descend and `file`. On a spline, a descent may stop once it closes in on a known pit."""
+        filed, sizes = np.full(len(starts), -1), np.broadcast_to(sizes, starts.shape)
+        # A cubic has no room for another optimum within a quarter of its cell.
+        reach = self.function.cell / 4 if isinstance(self.function, Spline) else 0
+        if reach > TOLERANCE:
+            marks = self.marks
+            crowds = leaders(marks.points, np.arange(len(self.groups)), 4 * reach)
+            pits = np.flatnonzero((np.bincount(crowds)[crowds] == 1) & (marks.kinds > LEVEL))
+            ends = descend(self.function, starts, sizes, reach).points
+            points = np.concatenate([marks.points[pits], ends])
+            nearest = leaders(points, np.arange(len(points)), reach)[len(pits) :]
+            filed = np.append(pits, -1)[np.minimum(nearest, len(pits))]
+        rest = filed < 0
+        filed[rest] = self.file(descend(self.function, starts[rest], sizes[rest]), limit)
         return filed
 
     def _settle(self, new: Ints, turns: int) -> None:

@@ -49,9 +49,9 @@ def connect(
     while len(waiting := np.setdiff1d(np.arange(len(optima)), node_of[origins[::tries]])):
         nodes, a_mark = np.unique(node_of, return_index=True)
         origins = np.append(origins, np.repeat(a_mark[nodes >= 0][waiting], tries))
-        ends = leave(atlas.function, optima.points[waiting], rules, step, tries, random)
+        moves = leave(optima.points[waiting], rules, step, tries, random)
         known = len(atlas.groups)
-        arrivals = np.append(arrivals, atlas.file(ends, rules.most_nodes(optima.dim)))
+        arrivals = np.append(arrivals, atlas.follow(*moves, rules.most_nodes(optima.dim)))
         if len(atlas.groups) > known:
             optima, node_of = atlas.optima(filed)
 

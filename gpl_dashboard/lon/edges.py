@@ -4,8 +4,8 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist
 
-from gpl_dashboard.arrays import BatchFunction, Floats
-from gpl_dashboard.lon.descent import Descents, descend, mirror
+from gpl_dashboard.arrays import Floats
+from gpl_dashboard.lon.descent import mirror
 from gpl_dashboard.lon.network import Rules
 
 _LONE_STEP = 0.1
@@ -29,19 +29,14 @@ def tries_per_node(rules: Rules, nodes: int, dim: int) -> int:
 
 
 def leave(
-    function: BatchFunction,
-    points: Floats,
-    rules: Rules,
-    step: float,
-    tries: int,
-    random: np.random.Generator,
-) -> Descents:
-    """`tries` descents from each of the optima in turn."""
+    points: Floats, rules: Rules, step: float, tries: int, random: np.random.Generator
+) -> tuple[Floats, Floats | float]:
+    """The starts and first simplices of `tries` descents from each of the optima in turn."""
     dim = points.shape[1]
     origins = np.repeat(points, tries, axis=0)
     if rules.edge_rule == "escape":
         starts = mirror(origins + random.uniform(-step, step, origins.shape))
-        return descend(function, starts, rules.sizes(starts))
+        return starts, rules.sizes(starts)
     patterns = np.concatenate([random.choice(2**dim, tries, replace=False) for _ in points])
     signs = 2 * (patterns[:, None] >> np.arange(dim) & 1) - 1
-    return descend(function, origins, step * signs)
+    return origins, step * signs

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 from numba import njit
@@ -9,6 +10,8 @@ from numba import njit
 from gpl_dashboard.arrays import Bools, Floats, Ints
 from gpl_dashboard.lon.grouping import join
 from gpl_dashboard.lon.network import Network
+
+_SEARCHED_TOGETHER = 2047
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +53,21 @@ class Graph:
 
     @cached_property
     def closeness(self) -> Floats:
-        bounds = np.append(0, np.cumsum(self.in_degrees))
-        return self.per_other_node(_closeness(bounds, self.sources[np.argsort(self.targets)]))
+        """(Nodes that reach each node)² over their total distance to it, per other node."""
+        counts, distances = np.zeros((2, self.size))
+        for first in range(0, self.size, _SEARCHED_TOGETHER):
+            # Breadth-first search from many nodes at once, with a bit for each.
+            own = np.arange(min(_SEARCHED_TOGETHER, self.size - first), dtype=np.uint64)
+            reached = np.zeros((self.size, 1 + len(own) // 64), np.uint64)
+            reached[first + own, own // 64] = 1 << own % 64
+            for distance in count(1):
+                wider = reached.copy()
+                _spread(self.sources, self.targets, reached, wider)
+                new = np.bitwise_count(wider ^ reached).sum(axis=1)
+                if not new.any():
+                    break
+                counts, distances, reached = counts + new, distances + distance * new, wider
+        return self.per_other_node(counts**2 / np.maximum(distances, 1))
 
     @cached_property
     def pagerank(self) -> Floats:
@@ -81,28 +97,11 @@ def _follow(sources: Ints, targets: Ints, order: Ints, reaches: Bools, sinks: In
         sinks[sources[edge]] = sinks[targets[edge]]
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def _closeness(bounds: Ints, predecessors: Ints) -> Floats:
-    """(Nodes that reach each node)² over their total distance to it, by breadth-first search."""
-    size = len(bounds) - 1
-    scores = np.zeros(size)
-    seen_by, distances, queue = np.full(size, -1), np.full(size, 0), np.full(size, 0)
-    for node in range(size):
-        queue[0], seen_by[node], distances[node] = node, node, 0
-        done, reached, total = 0, 1, 0
-        while done < reached:
-            here = queue[done]
-            done += 1
-            for edge in range(bounds[here], bounds[here + 1]):
-                other = predecessors[edge]
-                if seen_by[other] != node:
-                    queue[reached], seen_by[other] = other, node
-                    distances[other] = distances[here] + 1
-                    total += distances[other]
-                    reached += 1
-        if total:
-            scores[node] = (reached - 1) ** 2 / total
-    return scores
+@njit(cache=True, nogil=True)
+def _spread(sources: Ints, targets: Ints, reached: np.ndarray, wider: np.ndarray) -> None:
+    for edge in range(len(sources)):
+        for word in range(reached.shape[1]):
+            wider[targets[edge], word] |= reached[sources[edge], word]
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

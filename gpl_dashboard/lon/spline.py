@@ -5,6 +5,8 @@ from numba import njit
 
 from gpl_dashboard.arrays import Floats
 
+SCRATCH_ROWS, _TOGETHER = 10, 120
+
 
 class Spline:
     """The not-a-knot spline with `values[i, j]` at (i / (rows - 1), j / (columns - 1))."""
@@ -14,6 +16,7 @@ class Spline:
         self.dim = self.values.ndim
         if self.dim not in (1, 2) or min(self.values.shape) < 4:
             raise ValueError("A spline needs a 1-D or 2-D grid with at least 4 points a side.")
+        self.cell = 1 / (max(self.values.shape) - 1)
         # Taking a level out keeps a constant exactly constant, and an offset out of the rounding.
         self.level = float(self.values.flat[0])
         table = self.values.reshape(len(self.values), -1) - self.level
@@ -23,7 +26,10 @@ class Spline:
         self.coefficients = _solve_columns(np.ascontiguousarray(across.T))
 
     def __call__(self, points: Floats) -> Floats:
-        return _evaluate(self.coefficients, np.ascontiguousarray(points, np.float64)) + self.level
+        values, points = np.empty(len(points)), np.ascontiguousarray(points, np.float64)
+        places, scratch = np.zeros((2, _TOGETHER)), np.empty((SCRATCH_ROWS, _TOGETHER))
+        _evaluate(values, self.coefficients, points, places, scratch)
+        return values + self.level
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -51,36 +57,43 @@ def _solve_columns(y: Floats) -> Floats:
     return c
 
 
-@njit(cache=True, nogil=True, forceinline=True, fastmath={"contract"})
-def _basis(x: float, intervals: int) -> tuple[np.uint64, float, float, float, float]:
-    """The interval that holds x, and six times the four B-splines there."""
-    position = x * intervals
-    index = max(0, min(int(position), intervals - 1))
-    t = position - index
-    s = 1 - t
-    return np.uint64(index), s * s * s, (3 * t - 6) * t * t + 4, (3 * s - 6) * s * s + 4, t * t * t
-
-
-@njit(cache=True, nogil=True, forceinline=True, fastmath={"contract"})
-def spline_at(c: Floats, x: float, y: float) -> float:
-    i, a0, a1, a2, a3 = _basis(x, c.shape[0] - 3)
-    j, b0, b1, b2, b3 = _basis(y, c.shape[1] - 3)
+@njit(cache=True, nogil=True, forceinline=True, error_model="numpy", fastmath={"contract"})
+def evaluate_into(values: Floats, c: Floats, places: Floats, count: int, scratch: Floats) -> None:
+    """The spline at the first `count` columns of `places`, less its level."""
+    # For each axis: six times the four B-splines that are not 0, and the interval.
+    for axis in range(2):
+        intervals, row = c.shape[axis] - 3.0, 5 * axis
+        for at in range(count):
+            position = places[axis, at] * intervals
+            interval = np.floor(position)
+            interval = (
+                0.0 if not interval > 0 else intervals - 1 if interval >= intervals else interval
+            )
+            t = position - interval
+            s = 1 - t
+            scratch[row, at], scratch[row + 1, at] = s * s * s, (3 * t - 6) * t * t + 4
+            scratch[row + 2, at], scratch[row + 3, at] = (3 * s - 6) * s * s + 4, t * t * t
+            scratch[row + 4, at] = interval
     # Unsigned indices spare the checks for negative ones.
     one = np.uint64(1)
-    total = 0.0
-    for weight in (a0, a1, a2, a3):
-        total += weight * (
-            (b0 * c[i, j] + b1 * c[i, j + one])
-            + (b2 * c[i, j + one + one] + b3 * c[i, j + one + one + one])
-        )
-        i += one
-    return total * (1 / 36)
+    for at in range(count):
+        i, j = np.uint64(np.int64(scratch[4, at])), np.uint64(np.int64(scratch[9, at]))
+        b0, b1, b2, b3 = scratch[5, at], scratch[6, at], scratch[7, at], scratch[8, at]
+        total = 0.0
+        for row in range(4):
+            total += scratch[row, at] * (
+                (b0 * c[i, j] + b1 * c[i, j + one])
+                + (b2 * c[i, j + one + one] + b3 * c[i, j + one + one + one])
+            )
+            i += one
+        values[at] = total * (1 / 36)
 
 
 @njit(cache=True, nogil=True)
-def _evaluate(coefficients: Floats, points: Floats) -> Floats:
-    values = np.empty(len(points))
-    for row in range(len(points)):
-        y = points[row, 1] if points.shape[1] > 1 else 0.0
-        values[row] = spline_at(coefficients, points[row, 0], y)
-    return values
+def _evaluate(values: Floats, c: Floats, points: Floats, places: Floats, scratch: Floats) -> None:
+    for first in range(0, len(points), _TOGETHER):
+        count = min(_TOGETHER, len(points) - first)
+        for axis in range(points.shape[1]):
+            for at in range(count):
+                places[axis, at] = points[first + at, axis]
+        evaluate_into(values[first:], c, places, count, scratch)

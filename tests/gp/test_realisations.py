@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from scipy.ndimage import minimum_filter
 
+from gpl_dashboard.arrays import grid_rows
 from gpl_dashboard.gp.catalogue import KERNELS
-from gpl_dashboard.gp.grids import choose_grid, grid_points, tabulate
+from gpl_dashboard.gp.grids import choose_grid, tabulate
 from gpl_dashboard.gp.kernels import Kernel
 from gpl_dashboard.gp.model import Data, Model
 from gpl_dashboard.gp.realisations import mean_function, realise
@@ -54,7 +55,7 @@ def test_moments_match_the_posterior_with_uneven_noise(name):
 @pytest.mark.parametrize("name", ["rbf", "matern32", "matern52"])
 def test_draws_have_as_many_optima_as_exact_ones(name):
     shape, model = (33, 33), model_of(name, 30, 2, 0.08 if name == "rbf" else 0.1)
-    points = grid_points(shape)
+    points = grid_rows(shape)
     exact = (model.mean(points) + exact_deviations(model, points, 100)).reshape(-1, *shape)
     ours = tabulate([realise(model, seed) for seed in range(60)], shape)
     counts = [
@@ -68,7 +69,7 @@ def test_draws_have_as_many_optima_as_exact_ones(name):
 @pytest.mark.parametrize("shape", [(11,), (7, 10)])
 def test_grids_hold_the_functions_values(name, shape):
     model = model_of(name, 20, len(shape), 0.3, 1e-6)
-    functions, points = [mean_function(model), realise(model, 1)], grid_points(shape)
+    functions, points = [mean_function(model), realise(model, 1)], grid_rows(shape)
     assert functions[0](points) == pytest.approx(model.mean(points), abs=1e-6)
     for function, grid in zip(functions, tabulate(functions, shape), strict=True):
         assert grid.shape == shape

@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist, pdist
 
+from gpl_dashboard.arrays import grid_points
 from gpl_dashboard.errors import InputError
+from gpl_dashboard.lon.atlas import Atlas
 from gpl_dashboard.lon.build import build_network, find_optima
 from gpl_dashboard.lon.coverage import rarefy
-from gpl_dashboard.lon.depth import grid_points
+from gpl_dashboard.lon.descent import costs_at, descend
 from gpl_dashboard.lon.network import Rules
 from gpl_dashboard.lon.spline import Spline
 from gpl_dashboard.problems.catalogue import resolve
@@ -131,7 +133,7 @@ def test_the_order_of_starts_does_not_matter():
 
 def test_a_spline_has_its_functions_network():
     function = costs_of("griewank")
-    grid = function(grid_points(129, 2).reshape(-1, 2)).reshape(129, 129)
+    grid = function(grid_points((129,) * 2).reshape(-1, 2)).reshape(129, 129)
     direct, splined = (build_network(f, starts(1000)) for f in (function, Spline(grid)))
     np.testing.assert_allclose(splined.points, direct.points, atol=1e-5)
     np.testing.assert_allclose(splined.basins, direct.basins, atol=0.003)
@@ -187,3 +189,14 @@ def test_undefined_parts_are_counted_and_have_no_nodes():
     assert network.undefined == pytest.approx(200, abs=8)
     with pytest.raises(InputError, match="no finite value"):
         build_network(costs_of("formula:log(-1-x1^2)"), starts(20))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_moves_that_stop_early_on_a_spline_reach_the_optimum_that_a_whole_descent_does(seed):
+    spline = Spline(costs_at(costs_of(f"bbob:21:{seed + 1}"), grid_points((129, 129))))
+    atlas, moves = Atlas(spline, 2, smooth=True), starts(5000, seed=seed)
+    atlas.file(descend(spline, starts(300, seed=9)))
+    early = atlas.follow(moves, 0.01, np.inf)
+    whole = atlas.file(descend(spline, moves))
+    assert (early >= 0).all()
+    assert np.mean(atlas.groups[early] == atlas.groups[whole]) > 0.995

@@ -3,7 +3,7 @@ import pytest
 from scipy.interpolate import CubicSpline, RectBivariateSpline
 from scipy.optimize import minimize
 
-from gpl_dashboard.lon.depth import grid_points
+from gpl_dashboard.arrays import grid_points
 from gpl_dashboard.lon.descent import TOLERANCE, descend, mirror
 from gpl_dashboard.lon.network import Rules
 from gpl_dashboard.lon.spline import Spline
@@ -44,7 +44,7 @@ def test_descents_take_scipys_path_away_from_the_walls(dim):
 
 
 def test_compiled_and_batched_descents_agree():
-    spline = Spline(rippled_bowl(grid_points(65, 2)))
+    spline = Spline(rippled_bowl(grid_points((65,) * 2)))
     # More starts than one batch holds, so that slots are reused.
     starts = np.random.default_rng(2).random((6000, 2))
     compiled, batched = descend(spline, starts), descend(lambda points: spline(points), starts)

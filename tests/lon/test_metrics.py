@@ -6,6 +6,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from gpl_dashboard.lon.graph import Graph
 from gpl_dashboard.lon.metrics import METRICS, measure
 from gpl_dashboard.lon.network import Network
 
@@ -92,3 +93,12 @@ def test_undefined_metrics_are_not_zero():
 
 def test_funnels_are_not_counted_in_a_truncated_network():
     assert np.isnan(measure(replace(random_network(1), truncated=True))["funnels"])
+
+
+def test_closeness_is_the_same_however_many_nodes_are_searched_from_together(monkeypatch):
+    network = random_network(0, size=150)
+    whole = Graph(network).closeness
+    monkeypatch.setattr("gpl_dashboard.lon.graph._SEARCHED_TOGETHER", 64)
+    graph = nx.DiGraph(zip(network.sources.tolist(), network.targets.tolist(), strict=True))
+    expected = [value for _, value in sorted(nx.closeness_centrality(graph).items())]
+    np.testing.assert_allclose([whole, Graph(network).closeness], [expected] * 2)

@@ -159,10 +159,10 @@ def test_sizes_fill_in_evenly_and_partial_results_draw():
     result = study("branin", "himmelblau", samples=(30, 20), fits=2)
     names = [task.name for task in catalogue.plan(result.spec)]
     assert [name[-1] for name in names if name.startswith("fit")] == [*"00001111"]
-    for count in (1, 2, 5):
+    for count in (2, 3, 8):
         done = {name: result.records[name] for name in names[:count]}
         partial = catalogue.assemble(result.spec, done)
-        assert partial.ready == (count > 1)
+        assert partial.ready == (count > 2)
         if partial.ready:
             assert "violin-nodes" in plots(partial, problem=1, samples=20, fit=1)
 

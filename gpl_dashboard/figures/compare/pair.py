@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from gpl_dashboard.arrays import Floats
+from gpl_dashboard.arrays import Floats, grid_rows
 from gpl_dashboard.comparison.agreement import REAL_RATIO
 from gpl_dashboard.comparison.views import VIEWS
 from gpl_dashboard.figures.compare.scene import Figure, Scene
 from gpl_dashboard.figures.panels import Choice, Fact, Facts, Panel, Plot
 from gpl_dashboard.figures.theme import BLUE, DIVERGING, SEQUENTIAL, plain
-from gpl_dashboard.gp.grids import grid_points
 from gpl_dashboard.problems.tables.dataset import Axis
 
 _PARTS = {
@@ -49,7 +48,7 @@ def _models(scene: Scene, pair: tuple[int, int]) -> list[Plot]:
     free = _free_inputs(scene)
     shape = (500,) if len(free) == 1 else (71, 71)
     points = np.tile(first.best_point, (math.prod(shape), 1))
-    points[:, free] = grid_points(shape)
+    points[:, free] = grid_rows(shape)
     reading = "The model's mean, in the problem's own units."
     if scene.result.dim > 2:
         reading = "The model's mean, sliced through the first's best point."

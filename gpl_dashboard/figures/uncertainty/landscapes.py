@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from gpl_dashboard.arrays import Floats
+from gpl_dashboard.arrays import Floats, grid_rows
 from gpl_dashboard.figures import theme
 from gpl_dashboard.figures.network_ground import Shading, Trace, contour, input_axis
 from gpl_dashboard.figures.networks import box_axis, network_plot
@@ -13,7 +13,6 @@ from gpl_dashboard.figures.panels import Fact, Facts, Note, Panel, Plot, Width
 from gpl_dashboard.figures.uncertainty import marks
 from gpl_dashboard.figures.uncertainty.focus import Focus
 from gpl_dashboard.gp.catalogue import KERNELS
-from gpl_dashboard.gp.grids import grid_points
 from gpl_dashboard.gp.model import Model
 from gpl_dashboard.studies.uncertainty.ensemble import MEAN, Landscape
 from gpl_dashboard.studies.uncertainty.result import rounded
@@ -102,7 +101,7 @@ def _doubt(model: Model, points: Floats) -> Floats:
 
 @lru_cache(maxsize=8)
 def _deviation_grid(fit: Fit) -> Floats:
-    return _doubt(ensemble_of(fit).model, grid_points(_DEVIATION_GRID)).reshape(_DEVIATION_GRID)
+    return _doubt(ensemble_of(fit).model, grid_rows(_DEVIATION_GRID)).reshape(_DEVIATION_GRID)
 
 
 def _deviation(focus: Focus) -> Plot:

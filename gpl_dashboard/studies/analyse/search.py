@@ -7,8 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial import KDTree
 
-from gpl_dashboard.arrays import BatchFunction, Floats, Ints
-from gpl_dashboard.gp.grids import grid_points
+from gpl_dashboard.arrays import BatchFunction, Floats, Ints, grid_rows
 from gpl_dashboard.lon.build import build_network
 from gpl_dashboard.lon.depth import optimum_depths
 from gpl_dashboard.lon.descent import descend
@@ -49,7 +48,7 @@ class Search:
             return on_cube
         finest = self.surrogate.length_scales.min()
         shape = (1025,) if dim == 1 else (1 + int(np.clip(6 / finest, 96, 320)),) * 2
-        return Spline(on_cube(grid_points(shape)).reshape(shape))
+        return Spline(on_cube(grid_rows(shape)).reshape(shape))
 
     @cached_property
     def mean(self) -> BatchFunction:

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from gpl_dashboard.arrays import Floats
+from gpl_dashboard.arrays import Floats, grid_points
 from gpl_dashboard.lon.coverage import unseen_optima
-from gpl_dashboard.lon.depth import grid_points
 from gpl_dashboard.lon.descent import costs_at
 from gpl_dashboard.lon.metrics import METRICS
 from gpl_dashboard.lon.network import Network
@@ -64,7 +63,7 @@ class LandscapeResult(Result[LandscapeSpec]):
 
     def slice_through(self, node: int, axes: tuple[int, ...]) -> Floats:
         """Costs on a grid over one or two inputs, with the others held at an optimum's."""
-        varied = grid_points(_SLICE_SIDES[len(axes)], len(axes))
+        varied = grid_points((_SLICE_SIDES[len(axes)],) * len(axes))
         points = np.tile(self.network.points[node], (*varied.shape[:-1], 1))
         points[..., axes] = varied
         return costs_at(self.problem.costs, points)

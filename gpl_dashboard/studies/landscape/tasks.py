@@ -5,8 +5,8 @@ from dataclasses import asdict
 
 import numpy as np
 
+from gpl_dashboard.arrays import grid_points
 from gpl_dashboard.lon.build import build_network
-from gpl_dashboard.lon.depth import grid_points
 from gpl_dashboard.lon.descent import Descents, costs_at, descend
 from gpl_dashboard.lon.metrics import measure
 from gpl_dashboard.lon.network import Rules
@@ -95,5 +95,5 @@ def map_network(problem: Problem, rules: Rules, lots: Sequence[Record], seed: in
 def measure_network(problem: Problem, rules: Rules, starts: int, seed: int) -> Record:
     points = design("lhs", starts, problem.dim, seed)
     # Only metrics are kept, so the depths may as well come from a coarse grid.
-    grid = costs_at(problem.costs, grid_points(33, problem.dim)) if problem.dim <= 2 else None
+    grid = costs_at(problem.costs, grid_points((33,) * problem.dim)) if problem.dim <= 2 else None
     return measure(build_network(problem.costs, points, rules, derive_seed(seed, "moves"), grid))

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from gpl_dashboard.arrays import BatchFunction, Floats
+from gpl_dashboard.arrays import BatchFunction, Floats, grid_points
 from gpl_dashboard.gp.grids import tabulate
 from gpl_dashboard.gp.model import Data, Model
 from gpl_dashboard.gp.realisations import Realisation, mean_function, realise
@@ -72,7 +72,7 @@ class Search:
 
     @cached_property
     def _grid_points(self) -> Floats:
-        return depth.grid_points(depth.GRID_SIDES[self.dim], self.dim)
+        return grid_points((depth.GRID_SIDES[self.dim],) * self.dim)
 
 
 @dataclass(frozen=True, eq=False)

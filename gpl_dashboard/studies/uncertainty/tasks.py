@@ -1,13 +1,14 @@
-"""One task for each true function, and one for each fit with all of its realisations."""
+"""One task for each true function, and for each fit, one that fits and one that draws."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from gpl_dashboard.arrays import Floats, Ints
 from gpl_dashboard.gp import fitting, selection
 from gpl_dashboard.gp.grids import choose_grid
-from gpl_dashboard.gp.model import Data, Model
+from gpl_dashboard.gp.model import Data
 from gpl_dashboard.gp.resolution import resolution
 from gpl_dashboard.lon.descent import costs_at
 from gpl_dashboard.lon.metrics import measure
@@ -76,31 +77,29 @@ def survey_truth(problem: Problem, label: str, starts: int, rules: Rules, seed: 
     }
 
 
-def fit_model(data: Data, kernel: str, tuning: str, seed: int) -> Model:
+def fit_model(problem: Problem, samples: int, kernel: str, tuning: str, seed: int) -> Record:
+    data, tuning_seed = _sampled(problem, samples, seed), derive_seed(seed, "tuning")
     if tuning == "random-search":
         names = selection.PAPER_KERNELS if kernel == "auto" else (kernel,)
-        return selection.fit_as_paper(data, seed, names)
-    return (
-        selection.fit_best(data, seed) if kernel == "auto" else fitting.fit(data, kernel, seed=seed)
-    )
-
-
-def fit_and_draw(
-    problem: Problem,
-    truth: Record,
-    samples: int,
-    realisations: int,
-    kernel: str,
-    tuning: str,
-    keep_networks: bool,
-    seed: int,
-) -> Record:
-    data = _sampled(problem, samples, seed)
-    model = fit_model(data, kernel, tuning, derive_seed(seed, "tuning"))
-    least = resolution(model)
+        model = selection.fit_as_paper(data, tuning_seed, names)
+    elif kernel == "auto":
+        model = selection.fit_best(data, tuning_seed)
+    else:
+        model = fitting.fit(data, kernel, seed=tuning_seed)
     shape, grid_error = choose_grid(model, Spline) if problem.dim <= 2 else ((), 0.0)
-    ensemble = Ensemble(model, seed, shape, Search.from_record(truth))
+    return {
+        "seed": seed,
+        "points": data.points,
+        "costs": data.values,
+        "model": model.to_record(),
+        "resolution": resolution(model),
+        "grid": list(shape),
+        "grid_error": grid_error,
+    }
 
+
+def draw(truth: Record, fit: Record, realisations: int, keep_networks: bool) -> Record:
+    ensemble, least = Ensemble.from_records(truth, fit), fit["resolution"]
     measured, counts, optima, unconverged, truncated = [], [], [], 0, 0
     kept: list[Record] = []
     for landscape in ensemble.landscapes(range(MEAN, realisations)):
@@ -112,16 +111,9 @@ def fit_and_draw(
         truncated += network.truncated
         if keep_networks and len(kept) <= KEPT_NETWORKS:
             kept.append(networks.to_record(network))
-    return {
-        "seed": seed,
-        "points": data.points,
-        "costs": data.values,
-        "model": model.to_record(),
-        "errors": errors_of(model.mean(truth["test"]["points"]), truth["test"]["costs"]),
-        "resolution": least,
+    return fit | {
+        "errors": errors_of(ensemble.model.mean(truth["test"]["points"]), truth["test"]["costs"]),
         "true_resolved_nodes": int(counts_at(truth["depths"], least)),
-        "grid": list(shape),
-        "grid_error": grid_error,
         "mean_metrics": measured[0],
         "metrics": {key: [each[key] for each in measured[1:]] for key in measured[0]},
         # By realisation, then by the truth's ladder of depths.
@@ -144,12 +136,15 @@ def fit_name(position: int, samples: int, index: int) -> str:
     return f"fit-{position}-{samples}-{index}"
 
 
-def _fit_seconds(spec: UncertaintySpec, dim: int, samples: int) -> float:
+def _fit_seconds(samples: int) -> float:
+    return 0.05 + 0.6 * min(samples / 400, 1) ** 2 + 0.5 * (samples / 1000) ** 2
+
+
+def _draw_seconds(spec: UncertaintySpec, dim: int, samples: int) -> float:
     assert spec.starts and spec.escapes and spec.realisations
-    fitting_seconds = 0.05 + 0.6 * min(samples / 400, 1) ** 2 + 0.5 * (samples / 1000) ** 2
     descents = spec.starts + 30 * (spec.escapes if spec.edge_rule == "escape" else 2**dim)
-    each = {1: 5e-6, 2: 1.5e-6}.get(dim, 20 * dim**2 * (1.5e-6 + 2e-9 * samples))
-    return fitting_seconds + (spec.realisations + 1) * (0.06 + descents * each)
+    each = {1: 5e-6, 2: 0.8e-6}.get(dim, 20 * dim**2 * (1.5e-6 + 2e-9 * samples))
+    return (spec.realisations + 1) * (0.035 + descents * each)
 
 
 def plan(spec: UncertaintySpec) -> list[Task]:
@@ -172,22 +167,28 @@ def plan(spec: UncertaintySpec) -> list[Task]:
             seconds=0.3 + 2e-5 * full.starts * problem.dim,
         )
         rounds.append((0, truth))
-        shared = {"problem": problem, "truth": truth, "realisations": full.realisations}
-        shared |= {"kernel": spec.kernel, "tuning": spec.tuning}
-        for index in range(full.fits):
-            for samples in reversed(spec.samples):
-                own = {
-                    "samples": samples,
-                    "keep_networks": problem.dim > 2 and index < KEPT_NETWORKS,
-                    "seed": derive_seed(spec.seed, "fit", samples, index),
-                }
-                task = Task(
-                    fit_name(position, samples, index),
-                    fit_and_draw,
-                    shared | own,
-                    f"{problem.label}: fit {index + 1} of {full.fits} on {samples:,} samples",
-                    seconds=_fit_seconds(full, problem.dim, samples),
-                    megabytes=200 + 3e-5 * samples**2,
-                )
-                rounds.append((index, task))
+        shared = {"problem": problem, "kernel": spec.kernel, "tuning": spec.tuning}
+        for index, samples in product(range(full.fits), reversed(spec.samples)):
+            seed = derive_seed(spec.seed, "fit", samples, index)
+            label = f"{problem.label}: fit {index + 1} of {full.fits} on {samples:,} samples"
+            megabytes = 200 + 3e-5 * samples**2
+            # Models need no truth, so other cores fit them while one surveys it.
+            model = Task(
+                f"model-{position}-{samples}-{index}",
+                fit_model,
+                shared | {"samples": samples, "seed": seed},
+                label,
+                _fit_seconds(samples),
+                megabytes,
+            )
+            arguments = {"truth": truth, "fit": model, "realisations": full.realisations}
+            drawn = Task(
+                fit_name(position, samples, index),
+                draw,
+                arguments | {"keep_networks": problem.dim > 2 and index < KEPT_NETWORKS},
+                label,
+                _draw_seconds(full, problem.dim, samples),
+                megabytes,
+            )
+            rounds += [(index, model), (index, drawn)]
     return [task for _, task in sorted(rounds, key=lambda pair: pair[0])]

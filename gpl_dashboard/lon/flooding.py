@@ -1,0 +1,124 @@
+"""Water on a table of costs: where it runs to, and the level at which each pit overflows."""
+
+import numpy as np
+from numba import njit
+
+from gpl_dashboard.arrays import Floats, Ints
+from gpl_dashboard.lon.grouping import root_of
+
+_LEAST_DROP = float(np.finfo(float).tiny)
+
+
+def flood(table: Floats, share_ties: bool) -> tuple[Ints, Floats, Floats]:
+    """Each cell's pit, each pit's floor, and the level at which it spills into a better one."""
+    labels, pits = drain(table)
+    floors = table.ravel()[pits]
+    first, second = np.empty((2, 4 * table.size), np.int64)
+    heights = np.empty(4 * table.size)
+    count = _find_passes(table, labels, np.full(len(pits), -1), first, second, heights)
+    order = np.argsort(heights[:count])
+    return labels, floors, spill_levels(floors, first, second, heights, order, share_ties)
+
+
+def drain(table: Floats) -> tuple[Ints, Ints]:
+    """The number of the pit that steepest descent leads each cell to, and each pit's flat index."""
+    below, labels = np.empty((2, table.size), np.int64)
+    _point_downhill(table, below, np.empty(table.shape[1]))
+    count = _follow_to_pits(below, labels)
+    return labels.reshape(table.shape), below[:count].copy()
+
+
+@njit(cache=True, nogil=True)
+def _point_downhill(table: Floats, below: Ints, steepest: Floats) -> None:
+    rows, columns = table.shape
+    for i in range(rows):
+        for j in range(columns):
+            below[i * columns + j], steepest[j] = i * columns + j, 0.0
+        for k in range(max(i - 1, 0), min(i + 2, rows)):
+            for aside in range(-1, 2):
+                first = max(-aside, 0)
+                here, there = table[i, first:], table[k, first + aside :]
+                ways, drops = below[i * columns + first :], steepest[first:]
+                nearness = 1.0 if k == i or not aside else 0.5**0.5
+                earlier = k < i or (k == i and aside < 0)
+                for j in range(columns - abs(aside)):
+                    drop = (here[j] - there[j]) * nearness
+                    # Level ground drains towards its first cell.
+                    drop = _LEAST_DROP if earlier & (here[j] == there[j]) else drop
+                    steeper = drop > drops[j]
+                    ways[j] += (k * columns + first + aside + j - ways[j]) & -np.int64(steeper)
+                    drops[j] = (drop if steeper else drops[j]) + 0.0
+
+
+@njit(cache=True, nogil=True)
+def _follow_to_pits(below: Ints, labels: Ints) -> int:
+    """Label each cell. The pits are left at the start of `below`, and their number is returned."""
+    # Two sweeps of short cuts leave most cells one step from their pit.
+    for cell in range(len(below)):
+        below[cell] = below[below[cell]]
+    count = 0
+    for cell in range(len(below) - 1, -1, -1):
+        below[cell] = below[below[cell]]
+    for cell in range(len(below)):
+        labels[cell] = count
+        count += below[cell] == cell
+    for cell in range(len(below)):
+        pit = below[cell]
+        while below[pit] != pit:
+            pit = below[pit]
+        below[cell], labels[cell] = pit, labels[pit]
+    for cell in range(len(below)):
+        if below[cell] == cell:
+            below[labels[cell]] = cell
+    return count
+
+
+@njit(cache=True, nogil=True)
+def _find_passes(
+    table: Floats, labels: Ints, latest: Ints, first: Ints, second: Ints, heights: Floats
+) -> int:
+    """List the steps between watersheds. Of a run of steps between the same two, the lowest."""
+    rows, columns = table.shape
+    count = 0
+    for i in range(rows):
+        k = min(i + 1, rows - 1)
+        for j in range(columns):
+            own, left, right = labels[i, j], max(j - 1, 0), min(j + 1, columns - 1)
+            around = (i, right), (k, left), (k, j), (k, right)
+            if (
+                (labels[i, right] == own)
+                & (labels[k, left] == own)
+                & (labels[k, j] == own)
+                & (labels[k, right] == own)
+            ):
+                continue
+            for row, column in around:
+                other = labels[row, column]
+                if other != own:
+                    height, last = max(table[i, j], table[row, column]), latest[own]
+                    if last >= 0 and second[last] == other:
+                        heights[last] = min(heights[last], height)
+                    else:
+                        first[count], second[count], heights[count] = own, other, height
+                        latest[own], count = count, count + 1
+    return count
+
+
+@njit(cache=True, nogil=True)
+def spill_levels(
+    floors: Floats, first: Ints, second: Ints, heights: Floats, order: Ints, share_ties: bool
+) -> Floats:
+    """Raise the water over the passes in `order`; where two pools meet, the shallower one ends."""
+    parents, twins = np.arange(len(floors)), np.arange(len(floors))
+    spills = np.full(len(floors), np.inf)
+    for edge in order:
+        a, b = root_of(parents, first[edge]), root_of(parents, second[edge])
+        if a != b:
+            if floors[b] < floors[a]:
+                a, b = b, a
+            parents[b], spills[b] = a, heights[edge]
+            if share_ties and floors[a] == floors[b]:
+                twins[b] = a
+    for pit in range(len(floors)):
+        spills[pit] = spills[root_of(twins, pit)]
+    return spills
