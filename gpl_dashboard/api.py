@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from gpl_dashboard.errors import InputError
 from gpl_dashboard.studies import execute
 from gpl_dashboard.studies.catalogue import spec_type
 from gpl_dashboard.studies.local_input import build_spec, options
@@ -50,7 +51,6 @@ class Study:
 
     def figures(self, **view: Any) -> dict[str, "go.Figure"]:
         """The app's plots by name. The keywords are the view's settings, as a link holds them."""
-        from gpl_dashboard.errors import InputError
         from gpl_dashboard.figures import catalogue, drawing, panels
 
         known = catalogue.view_type(self._result.spec.study).model_fields

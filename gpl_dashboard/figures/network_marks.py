@@ -16,7 +16,6 @@ _MOST_NODES, _MOST_DOTS, _MOST_EDGES, _MOST_ARROWS = 250, 2500, 850, 250
 # The least probability of each class of edge, with its width and opacity.
 _EDGE_CLASSES = ((0.4, 3.0, 0.9), (0.2, 2.0, 0.8), (0.08, 1.2, 0.6), (0.0, 0.6, 0.45))
 _ALONG = np.linspace(0, 1, 9)[:, None, None]
-_WHITE, _INK = "#ffffff", "#232a35"
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +100,7 @@ def edge_traces(
     own = np.zeros(len(edges), dtype=bool) if shown.selected is None else sources == shown.selected
     faint = (0.55 if own.any() else 1.0) * (0.6 if len(shown.dots) else 1.0)
     traces = []
-    for mine, colour in ((False, _WHITE if on_map else theme.GREY), (True, theme.ORANGE)):
+    for mine, colour in ((False, theme.WHITE if on_map else theme.GREY), (True, theme.ORANGE)):
         left = own == mine
         for least, width, opacity in _EDGE_CLASSES:
             drawn, left = left & (weights >= least), left & (weights < least)
@@ -141,7 +140,7 @@ def node_traces(
         largest * np.sqrt(network.basins / (network.basins.max() or 1)),
     )
     sizes *= 0.9 if solid else 1
-    plain_fill = _WHITE if on_map else theme.BLUE
+    plain_fill = theme.WHITE if on_map else theme.BLUE
     fills = np.full(len(network), plain_fill) if colours is None else np.asarray(colours)
 
     def markers(name: str, members: Ints, marker: dict[str, Any]) -> Trace:
@@ -150,7 +149,7 @@ def node_traces(
             | {
                 "mode": "markers",
                 "name": name,
-                "marker": {"opacity": 1, "line": {"color": _INK, "width": 1}} | marker,
+                "marker": {"opacity": 1, "line": {"color": theme.INK, "width": 1}} | marker,
                 "customdata": members.tolist(),
                 "hovertext": _descriptions(shown, members),
                 "hoverinfo": "text",
@@ -173,7 +172,7 @@ def node_traces(
             traces.append(markers(name, members, style | {"symbol": symbol}))
     best = nodes[is_global]
     star = {"size": np.maximum(sizes[best], largest * 0.6).round(1).tolist(), "symbol": "diamond"}
-    star |= {"color": theme.GLOBAL_OPTIMUM, "line": {"color": _WHITE, "width": 1.5}}
+    star |= {"color": theme.GLOBAL_OPTIMUM, "line": {"color": theme.WHITE, "width": 1.5}}
     traces.append(markers("Global optimum", best, star))
     if shown.selected is not None:
         ring = {"size": sizes[shown.selected] + 12, "symbol": "circle-open", "color": theme.ORANGE}

@@ -11,6 +11,7 @@ BLUE, ORANGE, GREEN, RED = "#1f83c4", "#e69f00", "#009e73", "#d55e00"
 PURPLE, SKY, YELLOW, GREY = "#cc79a7", "#56b4e9", "#c9b800", "#858d99"
 CATEGORIES = (BLUE, ORANGE, GREEN, PURPLE, RED, SKY, YELLOW, GREY)
 
+WHITE, INK = "#ffffff", "#232a35"
 GLOBAL_OPTIMUM = RED
 SELECTED = PURPLE
 SEQUENTIAL = "Viridis"
@@ -30,7 +31,7 @@ def translucent(colour: str, opacity: float) -> str:
 
 
 def template(dark: bool) -> dict[str, Any]:
-    paper, ink, grid = ("#1d2128", "#d9dee6", "#333944") if dark else ("#fff", "#232a35", "#e8ebf0")
+    paper, ink, grid = ("#1d2128", "#d9dee6", "#333944") if dark else ("#fff", INK, "#e8ebf0")
     lines = {"gridcolor": grid, "linecolor": grid, "zerolinecolor": grid, "exponentformat": "e"}
     axis = lines | {"automargin": True, "zeroline": False, "title": {"standoff": 8}}
     scene_axis = lines | {"showbackground": False}

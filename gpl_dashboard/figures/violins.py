@@ -7,7 +7,7 @@ import numpy as np
 
 from gpl_dashboard.figures import theme
 from gpl_dashboard.figures.panels import Choice, Plot
-from gpl_dashboard.studies.ensembles import MEASURES
+from gpl_dashboard.studies.measures import MEASURES
 
 # Each metric's values. Undefined ones are NaN or None.
 Metrics: TypeAlias = Mapping[str, Any]

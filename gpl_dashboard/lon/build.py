@@ -7,15 +7,9 @@ from gpl_dashboard.lon.atlas import Atlas
 from gpl_dashboard.lon.depth import optimum_depths
 from gpl_dashboard.lon.descent import Descents, descend
 from gpl_dashboard.lon.edges import default_step, leave, tries_per_node
-from gpl_dashboard.lon.network import Network, Optima, Rules
+from gpl_dashboard.lon.network import Network, Rules
 
 DEFAULT_RULES = Rules()
-
-
-def find_optima(function: BatchFunction, starts: Floats, rules: Rules = DEFAULT_RULES) -> Optima:
-    """The optima that the starts descend to, without edges or depths."""
-    atlas = Atlas(function, starts.shape[1], rules.smooth)
-    return atlas.optima(atlas.file(descend(function, starts, rules.sizes(starts))))[0]
 
 
 def build_network(

@@ -47,6 +47,16 @@ def leaders(points: Floats, order: Ints, radius: float) -> Ints:
     return followed
 
 
+def first_within(points: Floats, order: Ints, radius: float) -> Ints:
+    """Taken in `order`, each free point claims the free ones within `radius` on every axis."""
+    heads, tree = np.full(len(points), -1), KDTree(points)
+    for at in order.tolist():
+        if heads[at] < 0:
+            near = np.array(tree.query_ball_point(points[at], radius, p=np.inf))
+            heads[near[heads[near] < 0]] = at
+    return heads
+
+
 @njit(cache=True, nogil=True)
 def root_of(parents: Ints, item: int) -> int:
     while parents[item] != item:

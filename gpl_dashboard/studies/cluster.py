@@ -40,7 +40,7 @@ def _connect(address: str) -> "Client":
     try:
         from distributed import Client
     except ImportError:
-        raise _fault('A scheduler needs Dask: pip install "gpl-dashboard[dask]".') from None
+        raise _fault('A scheduler needs Dask: pip install "dask[distributed]".') from None
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -19,10 +19,14 @@ _DIRECTIONS = {True: "maximise", False: "minimise"}
 _MAXIMISE = Setting("maximise", "Direction", "Whether higher or lower is better.", bool)
 
 
+def takes_tables(kind: type[Spec]) -> bool:
+    return any(name in kind.model_fields for name in TABLE_FIELDS)
+
+
 def options(kind: type[Spec]) -> list[Setting]:
     """The keywords and command options: the spec's settings, with a table's laid out flat."""
     own = [s for s in settings_of(kind) if s.name not in (kind.subject, *TABLE_FIELDS)]
-    if not any(name in kind.model_fields for name in TABLE_FIELDS):
+    if not takes_tables(kind):
         return own
     taken = {"file", "direction", *kind.model_fields}
     of_tables = [s for s in (_MAXIMISE, *settings_of(TableChoice)) if s.name not in taken]
@@ -40,7 +44,7 @@ def build_spec(kind: type[Spec], subjects: Sequence[Any], given: Mapping[str, An
     is_table = [kind.subject == "table" or _is_table(subject) for subject in subjects]
     problems = [_problem(s) for s, table in zip(subjects, is_table, strict=True) if not table]
     if any(is_table):
-        if not any(name in kind.model_fields for name in TABLE_FIELDS):
+        if not takes_tables(kind):
             raise InputError(f"{kind.study} needs a function to call. For a table, use analyse.")
         shared = _take_table_options(settings, kind, with_bounds=not problems)
         tables = [_table(s, shared) for s, table in zip(subjects, is_table, strict=True) if table]

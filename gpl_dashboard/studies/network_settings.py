@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from gpl_dashboard.lon.network import Rules
     from gpl_dashboard.problems.problem import Problem
 
-MOST_STARTS = 100_000
+MOST_STARTS, MOST_INPUTS = 100_000, 10
 _MOST_MOVES = 2_000_000
 PAPER_NETWORK = {"starts": 10_000, "edge_rule": "pivot", "simplex": "coordinate"}
 
@@ -75,14 +75,3 @@ class NetworkRuleSettings(Spec):
         if problem is not None and self.simplex == "coordinate":
             given["box"] = (problem.lower.tolist(), problem.upper.tolist())
         return Rules.model_validate(given)
-
-
-class NetworkSettings(NetworkRuleSettings):
-    starts: int = setting(
-        10_000,
-        "Starts",
-        "Descents that look for optima, from a Latin hypercube.",
-        advanced=True,
-        ge=10,
-        le=MOST_STARTS,
-    )

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from gpl_dashboard.errors import InputError
 
@@ -27,6 +27,7 @@ def _as_list(given: object) -> object:
 
 # Lets a tuple setting be given as one item, or as text with commas between the items.
 CommaSeparated = BeforeValidator(_as_list)
+Ascending = AfterValidator(lambda items: tuple(sorted(set(items))))
 
 
 @dataclass(frozen=True)
@@ -115,12 +116,15 @@ def _messages(error: ValidationError, subject: str) -> dict[str, str]:
     return messages
 
 
+def dimension(most: int) -> Any:
+    help = "Number of inputs. By default the problem's own, or else 2."
+    return setting(None, "Dimension", help, ge=1, le=most)
+
+
 class FunctionSpec(Spec):
     """Settings of the studies that evaluate functions."""
 
-    dim: int | None = setting(
-        None, "Dimension", "Number of inputs. By default the problem's own, or else 2.", ge=1, le=40
-    )
+    dim: int | None = dimension(most=40)
     bounds: str | None = setting(
         None,
         "Bounds",

@@ -18,6 +18,7 @@ from gpl_dashboard.web import (
     shell,
     status,
     table_editor,
+    transfers,
 )
 from gpl_dashboard.web.access import protect
 from gpl_dashboard.web.manager import register_follower
@@ -39,7 +40,7 @@ def create_app(runs: Runs | None = None) -> Dash:
         suppress_callback_exceptions=True,
     )
     app.layout = shell.layout()
-    for module in (routing, form, launch, status, results, downloads, runs_page):
+    for module in (routing, form, launch, status, results, downloads, runs_page, transfers):
         module.register(app, runs)
     for widget in (shell, panels, picker, table_editor):
         widget.register(app)

@@ -10,7 +10,7 @@ from dash.development.base_component import Component
 from gpl_dashboard.errors import InputError
 from gpl_dashboard.runs.service import Runs
 from gpl_dashboard.studies.catalogue import spec_type
-from gpl_dashboard.studies.local_input import TABLE_FIELDS
+from gpl_dashboard.studies.local_input import TABLE_FIELDS, takes_tables
 from gpl_dashboard.studies.settings import settings_of
 from gpl_dashboard.studies.spec import Spec, SpecError, nothing_chosen
 from gpl_dashboard.web import fields, launch, table_editor
@@ -54,7 +54,7 @@ def layout(kind: type[Spec], values: Mapping[str, Any], *, folded: bool) -> Comp
 
 def _tables(kind: type[Spec], values: Mapping[str, Any], *, folded: bool) -> Component:
     error = html.P(id="table-error", className="field-error", role="alert")
-    if not any(name in kind.model_fields for name in TABLE_FIELDS):
+    if not takes_tables(kind):
         return html.Div([dcc.Store(id="table-choices", data=[]), error], hidden=True)
     multiple = "tables" in kind.model_fields
     chosen = [values["table"]] if "table" in values else values.get("tables", [])

@@ -1,6 +1,5 @@
 """The Runs page: everything that anyone has run on this server."""
 
-import io
 import math
 import time
 import zlib
@@ -9,7 +8,6 @@ from contextlib import contextmanager
 from typing import Any
 
 import dash_mantine_components as dmc
-import flask
 from dash import Dash, Input, Output, State, ctx, dcc, html, no_update, set_props
 from dash.development.base_component import Component
 from rich.filesize import decimal
@@ -106,7 +104,6 @@ def _empty(searching: bool) -> Component:
 def register(app: Dash, runs: Runs) -> None:
     _register_list(app, runs)
     _register_actions(app, runs)
-    _register_transfers(app.server, runs)
 
 
 def _register_list(app: Dash, runs: Runs) -> None:
@@ -185,23 +182,3 @@ def _register_actions(app: Dash, runs: Runs) -> None:
         if ctx.triggered_id == "runs-delete":
             with _changing():
                 runs.delete(action["run"])
-
-
-def _register_transfers(server: flask.Flask, runs: Runs) -> None:
-    @server.get(f"{links.prefix()}runs/<run_id>/export")
-    def export_run(run_id: str) -> flask.Response:
-        file = io.BytesIO()
-        try:
-            runs.export(run_id, file)
-        except InputError as error:
-            flask.abort(404, str(error))
-        file.seek(0)
-        name = f"{runs.store.run(run_id).study}-{run_id[:8]}.run.zip"
-        return flask.send_file(file, as_attachment=True, download_name=name)
-
-    @server.post(f"{links.prefix()}runs/import")
-    def import_run() -> dict[str, str]:
-        try:
-            return {"id": runs.import_run(flask.request.get_data())}
-        except InputError as error:
-            return {"error": str(error)}

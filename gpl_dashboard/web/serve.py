@@ -13,6 +13,7 @@ from urllib.parse import urlencode
 from gpl_dashboard.errors import InputError
 from gpl_dashboard.runs.settings import Settings
 from gpl_dashboard.web.access import NO_TOKEN, access_token, is_loopback
+from gpl_dashboard.web.links import prefix
 
 THREADS = 8
 
@@ -71,8 +72,7 @@ def _listen(host: str, port: int) -> socket.socket:
 def _url(listener: socket.socket) -> str:
     address, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
-    prefix = f"/{os.environ.get('GPL_URL_PREFIX', '').strip('/')}".rstrip("/")
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}{prefix}/"
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}{prefix()}"
 
 
 def _load_app() -> Any:

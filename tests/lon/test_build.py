@@ -5,13 +5,14 @@ from scipy.spatial.distance import cdist, pdist
 from gpl_dashboard.arrays import grid_points
 from gpl_dashboard.errors import InputError
 from gpl_dashboard.lon.atlas import Atlas
-from gpl_dashboard.lon.build import build_network, find_optima
+from gpl_dashboard.lon.build import build_network
 from gpl_dashboard.lon.coverage import rarefy
 from gpl_dashboard.lon.descent import costs_at, descend
 from gpl_dashboard.lon.network import Rules
 from gpl_dashboard.lon.spline import Spline
 from gpl_dashboard.problems.catalogue import resolve
 from gpl_dashboard.problems.sampling import design
+from tests.optima import find_optima
 
 
 def costs_of(name, dim=2):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from gpl_dashboard.lon.build import find_optima
 from gpl_dashboard.lon.depth import grid_depths, optimum_depths
+from tests.optima import find_optima
 
 
 def depths_by_flooding(grid):

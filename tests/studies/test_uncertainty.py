@@ -15,9 +15,9 @@ from gpl_dashboard.studies import catalogue, execute
 from gpl_dashboard.studies.spec import SpecError
 from gpl_dashboard.studies.uncertainty.accuracy import errors_of
 from gpl_dashboard.studies.uncertainty.places import optimum_chances
-from gpl_dashboard.studies.uncertainty.result import rounded
 from gpl_dashboard.studies.uncertainty.spec import UncertaintySpec
 from gpl_dashboard.studies.uncertainty.subject import landscape_of, split_variance
+from gpl_dashboard.studies.uncertainty.wording import rounded
 
 SMALL = {"samples": 40, "fits": 1, "realisations": 4, "starts": 500, "escapes": 10}
 WAVY = "(sin(3*x1) + sin(2*x2) + x1*x2/10)"

@@ -3,8 +3,9 @@
 import numpy as np
 
 from gpl_dashboard.figures import theme
-from gpl_dashboard.figures.analyse.marks import short, titled, value_axis
-from gpl_dashboard.figures.network_ground import compact, input_axis
+from gpl_dashboard.figures.analyse.marks import short, value_axis
+from gpl_dashboard.figures.marks import band, dots, line, titled
+from gpl_dashboard.figures.network_ground import input_axis
 from gpl_dashboard.figures.panels import Panel, Plot
 from gpl_dashboard.studies.analyse import tables
 from gpl_dashboard.studies.analyse.result import AnalyseResult
@@ -62,33 +63,11 @@ def _slice(result: AnalyseResult, optimum: int, at: int) -> Plot:
     amounts = found["slices"]["amounts"][optimum, at]
     every = found["slices"]["predictions"][:, optimum]
     middle, low, high = every[:, at]
-    line = {"type": "scatter", "mode": "lines", "showlegend": False}
+    place, value = found["designs"][optimum, at], found["predictions"][0, optimum]
     traces = [
-        line
-        | {
-            "x": compact(np.append(amounts, amounts[::-1])),
-            "y": compact(np.append(low, high[::-1])),
-            "fill": "toself",
-            "fillcolor": theme.translucent(theme.BLUE, 0.2),
-            "line": {"width": 0},
-            "hoverinfo": "skip",
-        },
-        line
-        | {
-            "x": compact(amounts),
-            "y": compact(middle),
-            "line": {"color": theme.BLUE},
-            "hovertemplate": "%{x:.5g}: %{y:.5g}<extra></extra>",
-        },
-        line
-        | {
-            "mode": "markers",
-            "x": [found["designs"][optimum, at]],
-            "y": [found["predictions"][0, optimum]],
-            "marker": {"color": theme.ORANGE, "size": 10},
-            "hoverinfo": "skip",
-            "cliponaxis": False,
-        },
+        band(amounts, low, high, "90% interval", theme.BLUE),
+        line(amounts, middle, "Prediction", theme.BLUE),
+        dots([place], [value], "Optimum", theme.ORANGE, size=10) | {"cliponaxis": False},
     ]
     # One range for all the slices, so that their slopes compare.
     values = value_axis(result, dataset.objective, every)
@@ -102,7 +81,7 @@ def _slice(result: AnalyseResult, optimum: int, at: int) -> Plot:
         f"Along {short(dataset.names[at])}",
         f"Through optimum {optimum + 1}, with {others}. The band is a 90% interval.",
         traces,
-        {"xaxis": input_axis(result.frame, at), "yaxis": values},
+        {"xaxis": input_axis(result.frame, at), "yaxis": values, "showlegend": False},
         "third",
         _HEIGHT,
         frame=str(optimum),

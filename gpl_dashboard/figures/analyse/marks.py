@@ -7,6 +7,7 @@ import numpy as np
 
 from gpl_dashboard.arrays import Floats
 from gpl_dashboard.figures import theme
+from gpl_dashboard.figures.marks import titled
 from gpl_dashboard.figures.network_ground import Shading, Trace, compact, contour
 from gpl_dashboard.figures.networks import box_axis
 from gpl_dashboard.problems.tables.dataset import to_unit
@@ -14,11 +15,6 @@ from gpl_dashboard.studies.analyse.result import AnalyseResult
 from gpl_dashboard.studies.analyse.tables import first_rows
 
 _MOST_LINES = 300
-_WHITE, _INK = "#ffffff", "#232a35"
-
-
-def titled(text: str, **axis: Any) -> dict[str, Any]:
-    return {"title": {"text": theme.plain(text)}, **axis}
 
 
 def value_axis(result: AnalyseResult, text: str, shown: Floats) -> dict[str, Any]:
@@ -44,7 +40,7 @@ def evaluated(result: AnalyseResult) -> list[Trace]:
         return []
     places = np.column_stack([dataset.designs, dataset.values])
     rows = zip(first_rows(dataset).tolist(), dataset.values.tolist(), strict=True)
-    dots = {"size": 5 if len(places) < 500 else 3, "color": _INK}
+    dots = {"size": 5 if len(places) < 500 else 3, "color": theme.INK}
     traces = [
         {
             "type": "scatter",
@@ -52,7 +48,7 @@ def evaluated(result: AnalyseResult) -> list[Trace]:
             "name": "Evaluated",
             "x": compact(places[:, 0]),
             "y": compact(places[:, 1]),
-            "marker": dots | {"line": {"color": _WHITE, "width": 0.7}},
+            "marker": dots | {"line": {"color": theme.WHITE, "width": 0.7}},
             "hovertext": [f"Row {row}: {value:.5g}" for row, value in rows],
             "hoverinfo": "text",
         }
@@ -63,7 +59,7 @@ def evaluated(result: AnalyseResult) -> list[Trace]:
             "symbol": "x",
             "size": 9,
             "color": theme.RED,
-            "line": {"color": _WHITE, "width": 1},
+            "line": {"color": theme.WHITE, "width": 1},
         }
         traces.append(traces[0] | {"name": "Failed", "x": x, "y": y, "marker": cross})
         traces[-1]["hovertext"] = "Failed"
@@ -86,8 +82,8 @@ def places(
         "x": designs[:, 0],
         "y": designs[:, 1],
         "text": [str(number + 1) for number in numbers],
-        "textfont": {"color": _INK, "size": 11},
-        "marker": {"size": 21, "color": list(colours), "line": {"color": _INK, "width": 1}},
+        "textfont": {"color": theme.INK, "size": 11},
+        "marker": {"size": 21, "color": list(colours), "line": {"color": theme.INK, "width": 1}},
         "customdata": numbers,
         "hovertemplate": name + " %{text}<br>%{x}, %{y}<extra></extra>",
         "cliponaxis": False,
@@ -127,13 +123,13 @@ def _parallel(
                 "x": steps,
                 "y": to_unit(dataset.axes, design[None])[0],
                 "line": {
-                    "color": theme.BLUE if colour == _WHITE else colour,
+                    "color": theme.BLUE if colour == theme.WHITE else colour,
                     "width": 1.5 + 2 * selected,
                 },
                 "customdata": [number] * dataset.dim,
                 "hovertext": [f"{name} {number + 1}<br>{text}" for text in texts],
                 "hoverinfo": "text",
-                "showlegend": selected or (colour != _WHITE and len(designs) < 9),
+                "showlegend": selected or (colour != theme.WHITE and len(designs) < 9),
                 "zorder": int(selected),
             }
         )
@@ -150,4 +146,4 @@ def short(name: str) -> str:
 
 
 def highlighting(count: int, selected: int) -> list[str]:
-    return [theme.ORANGE if number == selected else _WHITE for number in range(count)]
+    return [theme.ORANGE if number == selected else theme.WHITE for number in range(count)]

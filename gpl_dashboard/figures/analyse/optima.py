@@ -4,6 +4,7 @@ import numpy as np
 
 from gpl_dashboard.figures import theme
 from gpl_dashboard.figures.analyse import marks
+from gpl_dashboard.figures.marks import titled
 from gpl_dashboard.figures.panels import Panel, Plot, Table
 from gpl_dashboard.studies.analyse import tables
 from gpl_dashboard.studies.analyse.result import AnalyseResult
@@ -83,7 +84,7 @@ def _values(result: AnalyseResult, selected: int) -> Plot:
             }
         )
     layout = {
-        "xaxis": marks.titled("Optimum", dtick=1 + len(numbers) // 20, showgrid=False),
+        "xaxis": titled("Optimum", dtick=1 + len(numbers) // 20, showgrid=False),
         "yaxis": marks.value_axis(result, dataset.objective, np.append(predictions, best)),
         "legend": {"itemsizing": "constant"},
     }

@@ -2,6 +2,7 @@
 
 from gpl_dashboard.figures import theme
 from gpl_dashboard.figures.analyse import marks
+from gpl_dashboard.figures.marks import titled
 from gpl_dashboard.figures.panels import Note, Panel, Plot, StudyLink, Table
 from gpl_dashboard.studies.analyse import tables
 from gpl_dashboard.studies.analyse.result import AnalyseResult
@@ -81,7 +82,7 @@ def similar(result: AnalyseResult) -> list[Panel]:
             "Nearest BBOB functions",
             "A shorter bar is a more similar kind of landscape, wherever its optima lie.",
             [bars],
-            {"xaxis": marks.titled("Structure divergence"), "yaxis": marks.titled("Function")},
+            {"xaxis": titled("Structure divergence"), "yaxis": titled("Function")},
         ),
         Table("similar", "All 24", "Each as its nearest instance.", rows, width="half"),
     ]

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.special import erfinv
 
 from gpl_dashboard.figures import theme
-from gpl_dashboard.figures.analyse.marks import error_bars, titled, value_axis
+from gpl_dashboard.figures.analyse.marks import error_bars, value_axis
+from gpl_dashboard.figures.marks import titled
 from gpl_dashboard.figures.network_ground import compact
 from gpl_dashboard.figures.panels import Fact, Facts, Panel, Plot, Table
 from gpl_dashboard.gp.catalogue import KERNELS

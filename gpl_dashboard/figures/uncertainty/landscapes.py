@@ -6,19 +6,18 @@ from functools import lru_cache
 import numpy as np
 
 from gpl_dashboard.arrays import Floats, grid_rows
-from gpl_dashboard.figures import theme
+from gpl_dashboard.figures import marks, theme
 from gpl_dashboard.figures.network_ground import Shading, Trace, contour, input_axis
 from gpl_dashboard.figures.networks import box_axis, network_plot
 from gpl_dashboard.figures.panels import Fact, Facts, Note, Panel, Plot, Width
-from gpl_dashboard.figures.uncertainty import marks
 from gpl_dashboard.figures.uncertainty.focus import Focus
 from gpl_dashboard.gp.catalogue import KERNELS
 from gpl_dashboard.gp.model import Model
 from gpl_dashboard.studies.uncertainty.ensemble import MEAN, Landscape
-from gpl_dashboard.studies.uncertainty.result import rounded
 from gpl_dashboard.studies.uncertainty.subject import Fit, ensemble_of, landscape_of
 from gpl_dashboard.studies.uncertainty.tables import HELP
 from gpl_dashboard.studies.uncertainty.tasks import KEPT_NETWORKS, slice_points
+from gpl_dashboard.studies.uncertainty.wording import rounded
 
 _OTHER_REALISATIONS = 5
 _DEVIATION_GRID = (65, 65)

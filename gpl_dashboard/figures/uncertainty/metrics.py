@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from gpl_dashboard.figures import theme
+from gpl_dashboard.figures import marks, theme
 from gpl_dashboard.figures.panels import Note, Panel, Plot, Table
-from gpl_dashboard.figures.uncertainty import marks
 from gpl_dashboard.figures.uncertainty.focus import Focus
 from gpl_dashboard.figures.violins import metric_violins
-from gpl_dashboard.studies.ensembles import MEASURES
+from gpl_dashboard.studies.measures import MEASURES
 from gpl_dashboard.studies.uncertainty import tables
 
 

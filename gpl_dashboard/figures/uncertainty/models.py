@@ -3,10 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from gpl_dashboard.figures import theme
+from gpl_dashboard.figures import marks, theme
 from gpl_dashboard.figures.network_ground import Trace
 from gpl_dashboard.figures.panels import Panel, Plot, Table
-from gpl_dashboard.figures.uncertainty import marks
 from gpl_dashboard.figures.uncertainty.focus import Focus
 from gpl_dashboard.gp.catalogue import KERNELS
 from gpl_dashboard.studies.uncertainty import tables

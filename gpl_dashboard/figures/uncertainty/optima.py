@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from gpl_dashboard.figures import theme
+from gpl_dashboard.figures import marks, theme
 from gpl_dashboard.figures.network_ground import compact, input_axis
 from gpl_dashboard.figures.panels import Panel, Plot, Table
-from gpl_dashboard.figures.uncertainty import marks
 from gpl_dashboard.figures.uncertainty.focus import Focus
 from gpl_dashboard.studies.uncertainty import tables
 from gpl_dashboard.studies.uncertainty.places import NEARBY, optimum_chances

@@ -6,7 +6,8 @@ from dataclasses import replace
 from gpl_dashboard.errors import InputError
 from gpl_dashboard.problems.tables.dataset import Axis, Dataset
 from gpl_dashboard.problems.tables.mixtures import find_mixtures
-from gpl_dashboard.problems.tables.table import listed, name_key
+from gpl_dashboard.problems.tables.table import name_key
+from gpl_dashboard.words import listed
 
 
 def align(datasets: Sequence[Dataset]) -> list[Dataset]:

@@ -11,7 +11,8 @@ from gpl_dashboard.problems.bounds import parse_range
 from gpl_dashboard.problems.tables.choice import TableChoice
 from gpl_dashboard.problems.tables.dataset import Axis
 from gpl_dashboard.problems.tables.mixtures import Mixture
-from gpl_dashboard.problems.tables.table import Column, Table, listed
+from gpl_dashboard.problems.tables.table import Column, Table
+from gpl_dashboard.words import listed
 
 
 def named_columns(table: Table, texts: Sequence[str] | None, field: str) -> list[Column] | None:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from gpl_dashboard.arrays import Bools, Floats
+from gpl_dashboard.arrays import Bools
 from gpl_dashboard.errors import InputError
 from gpl_dashboard.problems.sampling import LARGEST_VALUE
 from gpl_dashboard.problems.tables import selection
@@ -19,8 +19,10 @@ from gpl_dashboard.problems.tables.roles import (
     propose_objective,
     propose_roles,
     stated_objective,
+    varies,
 )
-from gpl_dashboard.problems.tables.table import Column, Table, listed, read_table
+from gpl_dashboard.problems.tables.table import Column, Table, read_table
+from gpl_dashboard.words import listed
 
 
 def columns_for(choice: TableChoice) -> tuple[Table, Column, dict[Column, Role]]:
@@ -40,7 +42,7 @@ def load(choice: TableChoice) -> Dataset:
     footer = selected & selection.summary_rows(table)
     selected &= ~footer
     inputs = _inputs(table, choice, objective, roles)
-    varying = [column for column in inputs if _varies(column.numbers[selected])]
+    varying = [column for column in inputs if varies(column.numbers[selected])]
     sign = -1.0 if choice.direction == "maximise" else 1.0
     reasons = selection.screen_rows(selected, [*varying, objective], roles, sign)
     usable = selected.copy()
@@ -50,7 +52,7 @@ def load(choice: TableChoice) -> Dataset:
     if not choice.pool:
         selection.refuse_mixed_categories(unselected, usable)
 
-    varying = [column for column in varying if _varies(column.numbers[usable])]
+    varying = [column for column in varying if varies(column.numbers[usable])]
     if not varying:
         why = (
             f" {len(reasons):,} rows are unusable: {next(iter(reasons.values()))}."
@@ -94,10 +96,6 @@ def load(choice: TableChoice) -> Dataset:
         layout=tuple((c.name, _shared_text(c, roles[c], usable)) for c in roles if c.in_file),
         notes=tuple(_notes(table, choice, objective, roles, constant, left_out)),
     )
-
-
-def _varies(numbers: Floats) -> bool:
-    return len(np.unique(numbers[np.isfinite(numbers)])) > 1
 
 
 def _shared_text(column: Column, role: Role, rows: Bools) -> str:

@@ -78,7 +78,7 @@ def propose_roles(table: Table, objective: Column) -> dict[Column, Role]:
         if optuna or log:
             if not re.fullmatch(r"params_.*|state" if optuna else r"x\d+|run", name):
                 roles[column] = Role("ignore", "the optimiser's own record")
-            elif role.kind == "ignore" and column.numeric and _varies(column.numbers):
+            elif role.kind == "ignore" and column.numeric and varies(column.numbers):
                 roles[column] = role if "empty" in role.reason else Role("input")
         elif role.kind == "input" and (_RESULT.fullmatch(name) or _SPREAD.fullmatch(name)):
             roles[column] = Role("ignore", "named like another result", doubtful=True)
@@ -107,7 +107,7 @@ def propose_roles(table: Table, objective: Column) -> dict[Column, Role]:
     return roles
 
 
-def _varies(numbers: Floats) -> bool:
+def varies(numbers: Floats) -> bool:
     finite = numbers[np.isfinite(numbers)]
     return len(finite) > 1 and bool(finite.min() < finite.max())
 
@@ -123,7 +123,7 @@ def _own_role(column: Column) -> Role:
     if not column.numeric:
         return _role_of_text(column)
     numbers = column.numbers[np.isfinite(column.numbers)]
-    if not _varies(numbers):
+    if not varies(numbers):
         return Role("ignore", "constant")
     steps, whole = np.diff(numbers), bool((numbers == numbers.round()).all())
     if name in ("run", "instance") and whole and 2 * len(np.unique(numbers)) <= len(numbers):

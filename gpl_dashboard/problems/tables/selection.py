@@ -13,7 +13,8 @@ from gpl_dashboard.problems.tables.choice import TableChoice
 from gpl_dashboard.problems.tables.numbers import read_number
 from gpl_dashboard.problems.tables.penalties import find_penalties
 from gpl_dashboard.problems.tables.roles import Role, has_failed
-from gpl_dashboard.problems.tables.table import Column, Table, listed, name_key
+from gpl_dashboard.problems.tables.table import Column, Table, name_key
+from gpl_dashboard.words import listed
 
 _SUMMARY = re.compile(r"(total|sum|mean|average|median|min|max|std|stdev|sd|best):?")
 _FOOTER_ROWS = 8
@@ -60,8 +61,8 @@ def refuse_mixed_categories(categories: Sequence[Column], rows: Bools) -> None:
     for column in categories:
         if len(sizes := category_sizes(column, rows)) > 1:
             raise InputError(
-                f"The rows differ in {column.name!r}. Choose one value, as with --where "
-                f"'{column.name}={next(iter(sizes))}', or pool them if they are one problem. "
+                f"The rows differ in {column.name!r}. Study only those where, say, "
+                f"{column.name}={next(iter(sizes))}, or pool them if they are one problem. "
                 f"The choices: {_choices(column, rows)}.",
                 "where",
             )

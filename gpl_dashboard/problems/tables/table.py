@@ -17,6 +17,7 @@ from gpl_dashboard.problems.tables.cells import Row, text_rows
 from gpl_dashboard.problems.tables.file import TableFile
 from gpl_dashboard.problems.tables.numbers import Mark, is_missing, is_number, read_columns
 from gpl_dashboard.problems.tables.workbooks import is_workbook, workbook_rows
+from gpl_dashboard.words import listed
 
 _SAMPLED_ROWS = 200
 _LONGEST_NAME = 200
@@ -108,11 +109,6 @@ class Table:
             raise InputError(f"Write {text[:_LONGEST_NAME]!r} as COLUMN=VALUE.", field)
         at = next((at for at in signs if self.match(text[:at])), signs[0])
         return self.find(text[:at], field), text[at + 1 :].strip()
-
-
-def listed(items: Sequence[object], most: int = 30) -> str:
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(map(str, items[:most])) + more
 
 
 @lru_cache(maxsize=2)

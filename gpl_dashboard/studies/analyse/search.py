@@ -11,6 +11,7 @@ from gpl_dashboard.arrays import BatchFunction, Floats, Ints, grid_rows
 from gpl_dashboard.lon.build import build_network
 from gpl_dashboard.lon.depth import optimum_depths
 from gpl_dashboard.lon.descent import descend
+from gpl_dashboard.lon.grouping import first_within
 from gpl_dashboard.lon.metrics import measure
 from gpl_dashboard.lon.network import Network, Rules
 from gpl_dashboard.lon.spline import Spline
@@ -169,9 +170,4 @@ class Search:
 
 def _merge(points: Floats, costs: Floats) -> Ints:
     """For each point, the index of the best one that it is taken to be."""
-    heads, tree = np.full(len(points), -1), KDTree(points)
-    for at in np.argsort(costs).tolist():
-        if heads[at] < 0:
-            near = np.array(tree.query_ball_point(points[at], _MERGE_RADIUS, p=np.inf))
-            heads[near[heads[near] < 0]] = at
-    return heads
+    return first_within(points, np.argsort(costs), _MERGE_RADIUS)

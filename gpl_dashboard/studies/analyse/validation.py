@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from gpl_dashboard.arrays import Floats, Ints
-from gpl_dashboard.gp.model import standardise
+from gpl_dashboard.gp.scores import rmse_and_r2
+from gpl_dashboard.lon.grouping import first_within
 from gpl_dashboard.problems.tables.dataset import Dataset
 from gpl_dashboard.studies.analyse.surrogate import (
     Z90,
@@ -31,13 +31,8 @@ MOST_DESIGNS_FITTED_AFRESH = 300
 
 def assign_folds(points: Floats, seed: int) -> Ints:
     """Ten folds, or twenty for a small table, which would miss a tenth of its designs badly."""
-    groups = np.full(len(points), -1)
-    tree = KDTree(points)
-    for design, point in enumerate(points):
-        if groups[design] < 0:
-            near = np.array(tree.query_ball_point(point, _TWINS, p=np.inf))
-            groups[near[groups[near] < 0]] = design
-    groups = np.unique(groups, return_inverse=True)[1]
+    twins = first_within(points, np.arange(len(points)), _TWINS)
+    groups = np.unique(twins, return_inverse=True)[1]
     if groups.max() < 2:
         groups = np.arange(len(points))
     count = 20 if len(points) <= 100 else 10
@@ -63,16 +58,6 @@ def predict_fold(dataset: Dataset, held_out: Ints, start: Surrogate | None, seed
     }
 
 
-def r_squared(actual: Floats, predicted: Floats) -> float:
-    standard, offset, spread = standardise(actual)
-    with np.errstate(over="ignore"):
-        return (
-            1 - float(np.mean((standard - (predicted - offset) / spread) ** 2))
-            if spread
-            else math.nan
-        )
-
-
 def verdict_for(r2: float, coverage: float, designs: int, inputs: int) -> Verdict:
     if not r2 >= USABLE_R2 or designs < DESIGNS_PER_INPUT * inputs:
         return "unreliable"
@@ -83,14 +68,14 @@ def gather(dataset: Dataset, folds: Sequence[Record]) -> Record:
     order = np.argsort(np.concatenate([fold["designs"] for fold in folds]))
     predictions = np.hstack([fold["predictions"] for fold in folds])[:, order]
     scores = np.concatenate([fold["scores"] for fold in folds])[order]
-    r2 = r_squared(dataset.values, predictions[0])
+    rmse, r2 = rmse_and_r2(predictions[0], dataset.values)
     coverage = math.nan if math.isnan(r2) else float(np.mean(abs(scores) <= Z90))
     return {
         "folds": len(folds),
         "predictions": predictions,
         "scores": scores,
         "r2": r2,
-        "rmse": math.hypot(*(predictions[0] - dataset.values)) / math.sqrt(len(scores)),
+        "rmse": rmse,
         "coverage90": coverage,
         "verdict": verdict_for(r2, coverage, len(scores), dataset.dim),
     }

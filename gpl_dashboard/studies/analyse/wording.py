@@ -7,17 +7,13 @@ import numpy as np
 
 from gpl_dashboard.arrays import Floats
 from gpl_dashboard.problems.tables.dataset import Axis, Dataset
-from gpl_dashboard.problems.tables.table import listed
 from gpl_dashboard.studies.analyse import validation
 from gpl_dashboard.studies.analyse.scales import Scale
 from gpl_dashboard.studies.networks import from_record
 from gpl_dashboard.studies.task import Record
+from gpl_dashboard.words import counted, listed
 
 WELL_SUPPORTED = 0.8
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def to_precision(value: float, width: float) -> str:

@@ -11,7 +11,7 @@ from gpl_dashboard.arrays import Bools
 from gpl_dashboard.comparison.agreement import REAL_RATIO, neighbours_kept, rank_correlation
 from gpl_dashboard.comparison.views import VIEWS
 from gpl_dashboard.problems.families import FAMILIES
-from gpl_dashboard.studies.compare import sentences
+from gpl_dashboard.studies.compare import wording
 from gpl_dashboard.studies.compare.paper import published_nmse, whole_families
 from gpl_dashboard.studies.compare.picture import Picture
 from gpl_dashboard.studies.compare.spec import CompareSpec
@@ -156,10 +156,10 @@ class CompareResult(Result[CompareSpec]):
 
     @cached_property
     def _summary(self) -> list[str]:
-        return sentences.summary(self)
+        return wording.summary(self)
 
     def warnings(self) -> list[str]:
-        return sentences.warnings(self)
+        return wording.warnings(self)
 
 
 def _real(excess: np.ndarray) -> np.ndarray:

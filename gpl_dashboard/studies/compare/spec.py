@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from gpl_dashboard.problems.python_function import PythonFunction
 from gpl_dashboard.problems.tables.choice import TableChoice
-from gpl_dashboard.studies.spec import CommaSeparated, Example, FunctionSpec, setting
+from gpl_dashboard.studies.spec import Ascending, CommaSeparated, Example, FunctionSpec, setting
 
 MAX_SAMPLES = 6000
 
@@ -71,7 +71,7 @@ class CompareSpec(FunctionSpec):
     samples: Annotated[
         tuple[Annotated[int, Field(ge=3, le=MAX_SAMPLES)], ...],
         CommaSeparated,
-        AfterValidator(lambda sizes: tuple(sorted(set(sizes)))),
+        Ascending,
     ] = setting(
         (1000,),
         "Samples",

@@ -7,13 +7,17 @@ from pydantic import Field
 
 from gpl_dashboard.errors import InputError
 from gpl_dashboard.problems.python_function import PythonFunction
-from gpl_dashboard.studies.network_settings import MOST_STARTS, PAPER_NETWORK, NetworkRuleSettings
-from gpl_dashboard.studies.spec import CommaSeparated, Example, FunctionSpec, setting
+from gpl_dashboard.studies.network_settings import (
+    MOST_INPUTS,
+    MOST_STARTS,
+    PAPER_NETWORK,
+    NetworkRuleSettings,
+)
+from gpl_dashboard.studies.spec import CommaSeparated, Example, FunctionSpec, dimension, setting
 
 if TYPE_CHECKING:
     from gpl_dashboard.problems.problem import Problem
 
-MOST_INPUTS = 10
 _StartCount = Annotated[int, Field(ge=10, le=MOST_STARTS)]
 
 
@@ -49,13 +53,7 @@ class LandscapeSpec(NetworkRuleSettings, FunctionSpec):
     problem: Annotated[str, Field(max_length=4000)] | PythonFunction = setting(
         ..., "Problem", "One function, such as levy, bbob:21:1, cec2013:4 or formula:x1^2+sin(x2)."
     )
-    dim: int | None = setting(
-        None,
-        "Dimension",
-        "Number of inputs. By default the problem's own, or else 2.",
-        ge=1,
-        le=MOST_INPUTS,
-    )
+    dim: int | None = dimension(MOST_INPUTS)
     starts: _StartCount | None = setting(
         None,
         "Starts",

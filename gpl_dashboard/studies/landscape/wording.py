@@ -10,10 +10,7 @@ from gpl_dashboard.lon.network import Network
 from gpl_dashboard.problems.problem import Problem
 from gpl_dashboard.problems.sampling import describe_point
 from gpl_dashboard.studies.networks import Frame
-
-
-def _counted(count: float, one: str, many: str) -> str:
-    return f"{count:,.0f} {one if count == 1 else many}"
+from gpl_dashboard.words import counted
 
 
 def summary(
@@ -24,7 +21,7 @@ def summary(
     if len(network) > 1 and not isnan(metrics["funnels"]):
         structure += (
             f" There {'is' if metrics['funnels'] == 1 else 'are'} "
-            f"{_counted(metrics['funnels'], 'funnel', 'funnels')}, and "
+            f"{counted(metrics['funnels'], 'funnel')}, and "
             f"{metrics['global_funnel_share']:.0%} of optima lead to the best without worsening."
         )
     census = _census(network, kind, complete)
@@ -35,7 +32,7 @@ def _census(network: Network, kind: tuple[str, str], complete: bool) -> str:
     # Descents stop on a level step of a slope, but nobody would call it an optimum.
     shelves = network.plateau & (network.depths == 0) & ~network.is_global
     proper = ~shelves
-    found = _counted(proper.sum(), *kind)
+    found = counted(proper.sum(), *kind)
     # One long plateau can be found in pieces, so then the count is not even a lower bound.
     pieces = len(np.unique(network.costs[network.plateau & proper])) < network.plateau[proper].sum()
     census = f"{found} found" if complete else f"{'roughly' if pieces else 'at least'} {found}"
@@ -46,12 +43,12 @@ def _census(network: Network, kind: tuple[str, str], complete: bool) -> str:
         parts.append(f"{split}on the boundary")
     if plateaus := network.plateau[proper].sum():
         alone = proper.sum() == 1
-        parts.append("a plateau" if alone else _counted(plateaus, "is a plateau", "are plateaus"))
+        parts.append("a plateau" if alone else counted(plateaus, "is a plateau", "are plateaus"))
     if parts:
         census += f" ({'; '.join(parts)})"
     if shelves.any():
         census += (
-            f", and {_counted(shelves.sum(), 'flat shelf', 'flat shelves')} where descents stop"
+            f", and {counted(shelves.sum(), 'flat shelf', 'flat shelves')} where descents stop"
         )
     return census
 
@@ -60,7 +57,7 @@ def _best(problem: Problem, network: Network) -> str:
     value = problem.sign * network.costs[0] + 0.0
     point = Frame.of(problem).to_inputs(network.points[0])
     ties = network.is_global.sum() - 1
-    also = f" and at {_counted(ties, 'other place', 'other places')}" if ties else ""
+    also = f" and at {counted(ties, 'other place')}" if ties else ""
     share = network.basins[network.is_global].sum()
     return (
         f"The best value found is {value:.7g}, at {describe_point(point)}{also}; "

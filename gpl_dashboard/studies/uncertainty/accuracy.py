@@ -6,6 +6,7 @@ import numpy as np
 
 from gpl_dashboard.arrays import Floats
 from gpl_dashboard.gp.model import standardise
+from gpl_dashboard.gp.scores import rmse_and_r2
 
 # Each measure's label and definition.
 ERRORS = {
@@ -20,12 +21,11 @@ ERRORS = {
 def errors_of(predicted: Floats, actual: Floats) -> dict[str, float]:
     """NaN where a measure is undefined."""
     misses, spread = np.abs(predicted - actual), standardise(actual)[2]
-    rmse = math.hypot(*misses) / math.sqrt(len(misses))
-    relative = rmse / spread if spread else math.nan
+    rmse, r2 = rmse_and_r2(predicted, actual)
     return {
         "rmse": rmse,
-        "relative_rmse": relative,
+        "relative_rmse": rmse / spread if spread else math.nan,
         "mape": 100 * float(np.mean(misses / np.abs(actual))) if actual.all() else math.nan,
         "mae": float(misses.mean()),
-        "r2": 1 - relative * relative,
+        "r2": r2,
     }

@@ -3,18 +3,30 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from gpl_dashboard.errors import InputError
 from gpl_dashboard.gp.catalogue import KERNELS
 from gpl_dashboard.problems.python_function import PythonFunction
-from gpl_dashboard.studies.network_settings import MOST_STARTS, PAPER_NETWORK, NetworkRuleSettings
-from gpl_dashboard.studies.spec import CommaSeparated, Example, FunctionSpec, setting
+from gpl_dashboard.studies.network_settings import (
+    MOST_INPUTS,
+    MOST_STARTS,
+    PAPER_NETWORK,
+    NetworkRuleSettings,
+)
+from gpl_dashboard.studies.spec import (
+    Ascending,
+    CommaSeparated,
+    Example,
+    FunctionSpec,
+    dimension,
+    setting,
+)
 
 if TYPE_CHECKING:
     from gpl_dashboard.problems.problem import Problem
 
-MOST_INPUTS, MOST_SAMPLES, MOST_PROBLEMS, MOST_FITS_IN_ALL = 10, 5000, 48, 6000
+MOST_SAMPLES, MOST_PROBLEMS, MOST_FITS_IN_ALL = 5000, 48, 6000
 
 # Above two inputs there is no spline to descend on, and a descent costs a thousand times as much.
 _EFFORT_ON_A_GRID = {"fits": 30, "realisations": 30, "starts": 10_000, "escapes": 100}
@@ -79,17 +91,11 @@ class UncertaintySpec(FunctionSpec, NetworkRuleSettings):
     problems: tuple[str | PythonFunction, ...] = setting(
         ..., "Problems", "One or more functions.", min_length=1, max_length=MOST_PROBLEMS
     )
-    dim: int | None = setting(
-        None,
-        "Dimension",
-        "Number of inputs. By default the problem's own, or else 2.",
-        ge=1,
-        le=MOST_INPUTS,
-    )
+    dim: int | None = dimension(MOST_INPUTS)
     samples: Annotated[
         tuple[Annotated[int, Field(ge=4, le=MOST_SAMPLES)], ...],
         CommaSeparated,
-        AfterValidator(lambda sizes: tuple(sorted(set(sizes)))),
+        Ascending,
     ] = setting(
         (50, 100, 200, 400),
         "Samples",

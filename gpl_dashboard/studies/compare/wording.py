@@ -1,6 +1,6 @@
 """A comparison's findings in words, for its largest sample size."""
 
-from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,11 +9,12 @@ from gpl_dashboard.comparison.agreement import REAL_RATIO, SETTLED, to_others
 from gpl_dashboard.comparison.goodness import POOR_R2
 from gpl_dashboard.comparison.views import VIEWS
 from gpl_dashboard.problems.families import FAMILIES
+from gpl_dashboard.words import listed
 
 if TYPE_CHECKING:
     from gpl_dashboard.studies.compare.result import CompareResult
 
-_MOST_NAMED = 4
+_listed = partial(listed, most=4, last=" and ")
 
 
 def summary(result: "CompareResult") -> list[str]:
@@ -115,9 +116,3 @@ def _settling(result: "CompareResult") -> str:
     moving = last["view"][last["rank_correlation"] < SETTLED].tolist()
     state = f"is still changing in {_listed(moving)}" if moving else "has settled"
     return f"From {result.sizes[-2]:,} to {result.sizes[-1]:,} samples the picture {state}."
-
-
-def _listed(words: Sequence[str]) -> str:
-    if len(words) > _MOST_NAMED:
-        words = [*words[: _MOST_NAMED - 1], f"{len(words) - _MOST_NAMED + 1} more"]
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]

@@ -1,4 +1,4 @@
-"""Traces and axes that several of the Uncertainty plots use."""
+"""Traces and axes that several studies' plots use."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,7 +13,7 @@ TRUTH, MEAN, REALISATION = theme.RED, theme.ORANGE, theme.BLUE
 
 
 def titled(text: str, **axis: Any) -> dict[str, Any]:
-    return {"title": {"text": text}, **axis}
+    return {"title": {"text": theme.plain(text)}, **axis}
 
 
 def size_axis(sizes: Sequence[int]) -> dict[str, Any]:
