@@ -28,15 +28,32 @@ def call(program: str, *arguments: str) -> None:
     subprocess.run([PROGRAMS / program, *arguments], cwd=ROOT, check=True)
 
 
+def _stamp(step: str, *inputs: Path) -> Path:
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).hexdigest()
+    return ENVIRONMENT / f"{step}-{digest[:12]}"
+
+
 def install(extras: str) -> None:
-    lists = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "requirements.txt"))
-    stamp = ENVIRONMENT / f"installed-{hashlib.sha256(lists + extras.encode()).hexdigest()[:12]}"
+    stamp = _stamp(f"installed{extras}", ROOT / "pyproject.toml", ROOT / "requirements.txt")
     if stamp.exists():
         return
     print("Installing into .venv, which takes a minute or two.", file=sys.stderr, flush=True)
     if not shutil.which("pip", path=PROGRAMS):
         venv.create(ENVIRONMENT, with_pip=True)
     call("python", "-m", "pip", "install", "-q", "-r", "requirements.txt", "-e", f".{extras}")
+    stamp.touch()
+
+
+def compile_kernels() -> None:
+    """numba renews a kernel when its own file changes, but not when one that it calls does."""
+    package = ROOT / "gpl_dashboard"
+    sources = sorted(path for name in ("gp", "lon") for path in (package / name).glob("*.py"))
+    if (stamp := _stamp("compiled", *sources, ROOT / "requirements.txt")).exists():
+        return
+    print("Compiling the numerical code, which takes some 20 seconds.", file=sys.stderr, flush=True)
+    for stale in [*package.rglob("*.nb[ci]"), *ENVIRONMENT.glob("compiled-*")]:
+        stale.unlink()
+    call("python", "-m", "gpl_dashboard.runs.warm_up")
     stamp.touch()
 
 
@@ -59,8 +76,10 @@ def main(arguments: list[str]) -> int:
         sys.exit("GPL Dashboard needs Python 3.11 or later.")
     if arguments != ["test"]:
         install("")
+        compile_kernels()
         return subprocess.call([PROGRAMS / "gpl-dashboard", *arguments])
     install("[dev]")
+    compile_kernels()
     install_browser()
     for check in CHECKS:
         call(*check)

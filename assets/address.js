@@ -37,10 +37,12 @@
 
   gpl.readAddress = (_, oldAddress, oldView) => {
     const query = new URLSearchParams(location.search);
-    const address = { path: location.pathname, run: query.get("run"), spec: query.get("spec") };
+    const spec = query.get("spec") ?? new URLSearchParams(location.hash.slice(1)).get("spec");
+    const address = { path: location.pathname, run: query.get("run"), spec };
     const view = query.get("view");
     const keep = dash_clientside.no_update;
     markPage();
+    if (!document.getElementById("fault").hidden) dash_clientside.set_props("fault", { hidden: true });
     if (same(address, oldAddress)) return [keep, same(view, oldView) ? keep : view, keep, keep];
     // The last run's results must not stay on show under another run's settings.
     if (oldAddress) dash_clientside.set_props("results", { children: null });
@@ -71,22 +73,18 @@
     return dash_clientside.no_update;
   };
 
-  gpl.selectPoint = (click, id) => {
-    const point = click?.points[0];
-    if (!point) return dash_clientside.no_update;
-    const changes = Object.entries(JSON.parse(id.selects))
-      .map(([field, part]) => [field, point[part]])
-      .filter(([, value]) => value !== undefined);
-    if (changes.length) changeView(Object.fromEntries(changes));
-    // Forgetting the click lets the same point be chosen again.
-    return null;
-  };
-
   (window.dashAgGridFunctions ??= {}).selectRow = ({ event, data }, field) => {
     if (event.type === "click" || event.key === "Enter") changeView({ [field]: data.label });
   };
 
   (window.dashMantineFunctions ??= {}).stepLabel = (position, labels) => labels[position];
+
+  document.addEventListener("plotclick", ({ target, detail: point }) => {
+    const changes = Object.entries(JSON.parse(target.dataset.selects))
+      .map(([field, part]) => [field, point[part]])
+      .filter(([, value]) => value !== undefined);
+    if (changes.length) changeView(Object.fromEntries(changes));
+  });
 
   document.addEventListener("click", (event) => {
     const button = event.target.closest("[data-view]");

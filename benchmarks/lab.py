@@ -73,6 +73,7 @@ class User:
         if kind:
             self.timings.append((kind, time.perf_counter() - started))
         response.raise_for_status()
+        assert "fault" not in response.json().get("sideUpdate", {})
         return response.json()
 
     def open_form(self, study, run_id=None):

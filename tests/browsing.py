@@ -127,11 +127,10 @@ class Visitor:
         while self._requests:
             self.page.wait_for_timeout(50)
         self.page.wait_for_function(
-            """() => !document.querySelector('#results[data-dash-is-loading]') &&
-                [...document.querySelectorAll('.panel:has([data-image])')]
-                    .every((panel) => panel.querySelector('.main-svg'))"""
+            "!document.querySelector('#results[data-dash-is-loading], [aria-busy=true]')"
         )
         self.page.wait_for_timeout(100)
+        assert not self.page.is_visible("#fault")
 
     def tabs(self):
         return self.page.locator(".tabs button").all_inner_texts()

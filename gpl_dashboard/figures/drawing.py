@@ -5,23 +5,30 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+from plotly.io.json import to_json_plotly
 
 from gpl_dashboard.figures.panels import Plot
 from gpl_dashboard.figures.theme import plain, template
 
-CONFIG: Any = {
+_CONFIG = {
     "displaylogo": False,
     "showSendToCloud": False,
-    "responsive": True,
     "modeBarButtonsToRemove": ["toImage", "select2d", "lasso2d", "autoScale2d"],
 }
 
 _LEAST_PACKED = 64
 
 
-def for_browser(plot: Plot, *, dark: bool = False) -> dict[str, Any]:
-    layout = plot.layout | {"template": template(dark), "uirevision": plot.frame or plot.key}
-    return {"data": _packed(plot.traces), "layout": layout}
+def for_browser(plot: Plot, *, dark: bool = False, revision: str = "") -> str:
+    """JSON for assets/plots.js. Zoom is kept for as long as `revision` and the frame stay."""
+    layout = _layout(plot, dark) | {"uirevision": (plot.frame or plot.key) + revision}
+    return to_json_plotly({"data": _packed(plot.traces), "layout": layout, "config": _CONFIG})
+
+
+def _layout(plot: Plot, dark: bool) -> dict[str, Any]:
+    parts = (part for trace in plot.traces for part in (trace, trace.get("marker", {})))
+    has_bar = any("colorbar" in part and part.get("showscale", True) for part in parts)
+    return plot.layout | {"template": template(dark, colour_bar=has_bar)}
 
 
 def _packed(value: Any) -> Any:
@@ -41,6 +48,6 @@ def _packed(value: Any) -> Any:
 
 
 def as_figure(plot: Plot) -> go.Figure:
-    figure = go.Figure(list(plot.traces), plot.layout | {"template": template(dark=False)})
+    figure = go.Figure(list(plot.traces), _layout(plot, dark=False))
     title = {"text": plain(plot.title), "x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 12}}
     return figure.update_layout(title=title, height=plot.height + 50, margin_t=80)

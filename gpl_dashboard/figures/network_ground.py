@@ -13,7 +13,7 @@ from gpl_dashboard.studies.networks import Frame
 Trace = dict[str, Any]
 # The scale's palest end is left off, so that white edges show everywhere.
 _MAP_COLOURS = make_colorscale([colour for _, colour in get_colorscale(theme.SEQUENTIAL)[:-2]])
-_MOST_SIDE = {1: 2049, 2: 171}
+_MOST_SIDE = {1: 2049, 2: 129}
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,10 @@ class Shading:
         }
 
     def colour_bar(self, frame: Frame) -> dict[str, Any]:
-        return self.ticks(frame) | {"thickness": 10, "outlinewidth": 0}
+        bar: dict[str, Any] = self.ticks(frame) | {"thickness": 10, "outlinewidth": 0}
+        # A long name above the bar would take its width from the plot.
+        bar["title"]["side"] = "top" if len(frame.value_name) < 4 else "right"
+        return bar
 
 
 def _brief(value: float) -> str:
@@ -129,6 +132,7 @@ def contour(grid: Floats, frame: Frame, shading: Shading) -> Trace:
         "type": "contour",
         "zmin": 0,
         "zmax": 1,
+        "line": {"smoothing": 0},
         "contours": {"start": 0.05, "end": 0.96, "size": 0.075, "showlines": False},
     }
 

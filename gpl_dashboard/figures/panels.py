@@ -13,6 +13,19 @@ from pydantic import BaseModel, ConfigDict
 
 Width: TypeAlias = Literal["third", "half", "two-thirds", "full"]
 
+_HEADINGS = {
+    "r2": "R²",
+    "rmse": "RMSE",
+    "relative_rmse": "Relative RMSE",
+    "mape": "MAPE (%)",
+    "mae": "MAE",
+    "p_best": "Chance of being best",
+    "gp_mean": "GP mean",
+    "sd_fits": "SD between fits",
+    "sd_realisations": "SD within a fit",
+    "true_resolved": "Truly that deep",
+}
+
 
 class View(BaseModel):
     """Settings that only redraw. They come from links, so any valid value must draw something."""
@@ -78,11 +91,22 @@ class Table:
     reading: str
     rows: pd.DataFrame
     width: Width = "full"
-    # Definitions shown on hover, by column name.
+    # Definitions shown on hover, by column name. Only the product's own columns have one.
     help: Mapping[str, str] = field(default_factory=dict)
     # The view's field that a click sets to the row's index label, and the label now selected.
     selects: str | None = None
     selected: Any = None
+
+    def heading(self, column: object) -> str:
+        """The product's columns in words, and the user's as they are."""
+        name = str(column)
+        if name not in self.help:
+            return name
+        return _HEADINGS.get(name, name[:1].upper() + name[1:].replace("_", " "))
+
+    @property
+    def headed(self) -> pd.DataFrame:
+        return self.rows.rename(columns=self.heading)
 
 
 @dataclass(frozen=True)
@@ -91,6 +115,8 @@ class Fact:
     value: str
     # Its definition, shown on hover.
     help: str = ""
+    # Whether it takes a whole line.
+    wide: bool = False
 
 
 @dataclass(frozen=True)

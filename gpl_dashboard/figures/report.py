@@ -6,12 +6,11 @@ from importlib.metadata import version
 from typing import Any
 
 from jinja2 import Environment, PackageLoader
-from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
 from gpl_dashboard.asset_folder import ASSETS
 from gpl_dashboard.figures import catalogue, reproduce
-from gpl_dashboard.figures.drawing import CONFIG, for_browser
+from gpl_dashboard.figures.drawing import for_browser
 from gpl_dashboard.figures.table_text import as_text
 from gpl_dashboard.studies.result import Result
 
@@ -28,8 +27,7 @@ _PACKAGES = ("gpl-dashboard", "numpy", "scipy", "numba", "scikit-learn", "ioh", 
 _templates = Environment(loader=PackageLoader("gpl_dashboard.figures"), autoescape=True)
 _templates.filters.update(
     as_text=as_text,
-    # Plotly's encoder escapes "<", so users' words cannot close the script element.
-    figure=lambda plot: to_json_plotly(for_browser(plot) | {"config": CONFIG}),
+    figure=for_browser,
     kind=lambda panel: type(panel).__name__,
     setting=lambda value: json.dumps(value, ensure_ascii=False),
     asset=lambda name: (ASSETS / name).read_text(encoding="utf-8"),

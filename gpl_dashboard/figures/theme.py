@@ -30,7 +30,7 @@ def translucent(colour: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-def template(dark: bool) -> dict[str, Any]:
+def template(dark: bool, *, colour_bar: bool = False) -> dict[str, Any]:
     paper, ink, grid = ("#1d2128", "#d9dee6", "#333944") if dark else ("#fff", INK, "#e8ebf0")
     lines = {"gridcolor": grid, "linecolor": grid, "zerolinecolor": grid, "exponentformat": "e"}
     axis = lines | {"automargin": True, "zeroline": False, "title": {"standoff": 8}}
@@ -41,7 +41,8 @@ def template(dark: bool) -> dict[str, Any]:
             "plot_bgcolor": paper,
             "font": {"family": FONT, "size": 12, "color": ink},
             "colorway": list(CATEGORIES),
-            "margin": {"l": 10, "r": 10, "t": 28, "b": 10},
+            # Plotly draws everything again if it has to widen these.
+            "margin": {"l": 72, "r": 96 if colour_bar else 14, "t": 42, "b": 54},
             "xaxis": axis,
             "yaxis": axis,
             "scene": {"xaxis": scene_axis, "yaxis": scene_axis, "zaxis": scene_axis},

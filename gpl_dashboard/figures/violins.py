@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from gpl_dashboard.figures import theme
-from gpl_dashboard.figures.panels import Choice, Plot
+from gpl_dashboard.figures.panels import Choice, Note, Panel, Plot
 from gpl_dashboard.studies.measures import MEASURES
 
 # Each metric's values. Undefined ones are NaN or None.
@@ -29,7 +29,7 @@ def metric_violins(
     *,
     truth: Mapping[str, Metrics] | None = None,
     means: Mapping[str, Metrics] | None = None,
-) -> list[Plot]:
+) -> list[Panel]:
     """A plot for each metric of the group, with a violin for each label of `realisations`.
 
     `truth` and `means` hold the true function's and the GP mean's metrics under the same labels.
@@ -79,7 +79,7 @@ def _violins(
     x_title: str,
     truth: Mapping[str, Metrics],
     means: Mapping[str, Metrics],
-) -> Plot:
+) -> Panel:
     labels, measure = list(realisations), MEASURES[key]
     samples = [_defined(metrics, key) for metrics in realisations.values()]
     traces = [
@@ -87,6 +87,12 @@ def _violins(
         for place, (label, values) in enumerate(zip(labels, samples, strict=True))
         if len(values)
     ]
+    if not traces:
+        return Note(
+            f"is undefined for every realisation. {measure.definition}",
+            measure.label,
+            width="third",
+        )
     places = np.arange(len(labels))
     marks = {"type": "scatter", "hovertemplate": "%{y:.4~g}"}
     if any(value is not None for value in _medians(labels, truth, key)):

@@ -2,15 +2,17 @@
 
 import dash
 from dash import Dash
+from flask_compress import Compress
 
 from gpl_dashboard.asset_folder import ASSETS
 from gpl_dashboard.runs.service import Runs
 from gpl_dashboard.web import (
+    controls,
     downloads,
     form,
     launch,
     links,
-    panels,
+    page_source,
     picker,
     results,
     routing,
@@ -29,20 +31,22 @@ def create_app(runs: Runs | None = None) -> Dash:
     runs.warm()
     # Mantine 3 renders nothing under Dash's default React 18.
     dash._dash_renderer._set_react_version("19.2.4")
-    app = Dash(
+    app = page_source.App(
         __name__,
         title="GPL Dashboard",
         update_title=None,
         assets_folder=str(ASSETS),
         url_base_pathname=links.prefix(),
-        index_string=shell.index_page(),
-        compress=True,
+        assets_ignore=page_source.INLINED,
+        on_error=shell.report_fault,
         suppress_callback_exceptions=True,
     )
+    # Dash's own `compress` allows only gzip, which takes a fifth of a second over Plotly.
+    Compress(app.server)
     app.layout = shell.layout()
     for module in (routing, form, launch, status, results, downloads, runs_page, transfers):
         module.register(app, runs)
-    for widget in (shell, panels, picker, table_editor):
+    for widget in (shell, controls, picker, table_editor):
         widget.register(app)
     register_follower(app, runs)
     protect(app)

@@ -15,6 +15,7 @@ from werkzeug.exceptions import BadRequest, NotFound
 from gpl_dashboard.errors import InputError
 from gpl_dashboard.figures import catalogue, exports
 from gpl_dashboard.figures.panels import Table
+from gpl_dashboard.problems.tables.uploads import EXAMPLE_NAME, example_content
 from gpl_dashboard.runs.service import Runs
 from gpl_dashboard.studies.result import Result
 from gpl_dashboard.web import links
@@ -35,6 +36,10 @@ _GROUPS = (
 def table_link(run_id: str, name: str, view: Mapping[str, Any]) -> str:
     query = urlencode({"view": json.dumps(view)})
     return f"{links.prefix()}tables/{run_id}/{quote(name)}?{query}"
+
+
+def example_link() -> Component:
+    return html.A(EXAMPLE_NAME, href=f"{links.prefix()}files/{EXAMPLE_NAME}")
 
 
 def layout(result: Result[Any], run_id: str) -> Component:
@@ -67,6 +72,11 @@ def register(app: Dash, runs: Runs) -> None:
         name = f"{result.spec.study}-{name}"
         return flask.send_file(io.BytesIO(content), as_attachment=True, download_name=name)
 
+    @app.server.get(f"{links.prefix()}files/{EXAMPLE_NAME}")
+    def example_table() -> flask.Response:
+        content = io.BytesIO(example_content())
+        return flask.send_file(content, as_attachment=True, download_name=EXAMPLE_NAME)
+
     @app.server.get(f"{links.prefix()}files/<run_id>/<name>")
     def study_file(run_id: str, name: str) -> flask.Response:
         result = result_of(run_id)
@@ -87,6 +97,9 @@ def register(app: Dash, runs: Runs) -> None:
             panel for tab in tabs if tab.key == view.get("tab") for panel in tab.panels()
         ):
             if isinstance(panel, Table) and panel.key == key:
-                content = exports.TABLE_FORMATS[ending](panel.rows)
+                # Scripts read the CSV, and people the LaTeX.
+                content = exports.TABLE_FORMATS[ending](
+                    panel.headed if ending == "tex" else panel.rows
+                )
                 return send(result, f"{exports.file_stem(key)}.{ending}", content)
         raise NotFound("This run has no such table.")

@@ -29,8 +29,10 @@ def layout(table: Table) -> list[Component]:
         for label, text, rank in zip(rows.index.tolist(), texts.values.tolist(), order, strict=True)
     ]
     columns = [
-        _column(position, str(name), values.dtype.kind in "iuf", table.help.get(str(name)))
-        | {"minWidth": _least_width(str(name), texts.iloc[:, position].tolist())}
+        _column(
+            position, table.heading(name), values.dtype.kind in "iuf", table.help.get(str(name))
+        )
+        | {"minWidth": _least_width(table.heading(name), texts.iloc[:, position].tolist())}
         for position, (name, values) in enumerate(rows.items())
     ]
     short = len(rows) <= _ROWS_WITHOUT_SCROLLING

@@ -12,6 +12,7 @@ from gpl_dashboard.errors import InputError
 
 FORMAT_VERSION = 1
 _MOST_SETTINGS_BYTES = 200_000
+_LONGEST_IN_QUERY = 2000
 _BROKEN = "This link is broken: part of it may have been cut off when it was copied."
 
 
@@ -32,8 +33,10 @@ def study_link(
         "spec": settings and encode_settings(settings),
         "view": view and json.dumps(view, separators=(",", ":")),
     }
+    # Servers and proxies refuse long addresses, but are never sent what follows a "#".
+    fragment = f"#spec={parts.pop('spec')}" if len(parts["spec"] or "") > _LONGEST_IN_QUERY else ""
     query = urlencode({name: part for name, part in parts.items() if part})
-    return f"{prefix()}{study}{'?' if query else ''}{query}"
+    return f"{prefix()}{study}{'?' if query else ''}{query}{fragment}"
 
 
 def encode_settings(settings: Mapping[str, Any]) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, dcc, html
+from dash import dcc, html
 from dash.development.base_component import Component
 
-from gpl_dashboard.figures.drawing import CONFIG, for_browser
+from gpl_dashboard.figures.drawing import for_browser
 from gpl_dashboard.figures.panels import Facts, Note, Panel, Plot, Table
 from gpl_dashboard.web import controls, downloads, grid, links
 
@@ -27,7 +27,11 @@ def layout(panel: Panel, setting: Setting) -> Component:
         return _note(panel)
     if isinstance(panel, Facts):
         facts = [
-            html.Div([html.Dt(fact.label), html.Dd(fact.value)], title=fact.help)
+            html.Div(
+                [html.Dt(fact.label), html.Dd(fact.value)],
+                title=fact.help,
+                className="wide" * fact.wide,
+            )
             for fact in panel.items
         ]
         return _card(panel, [], [html.Dl(facts, className="facts")])
@@ -54,15 +58,12 @@ def _plot(plot: Plot, setting: Setting) -> Component:
     for image in ("svg", "png"):
         kind: dict[str, Any] = {"data-image": image}
         buttons.append(html.Button(image.upper(), className="save", title="Download", **kind))
-    figure = for_browser(plot, dark=setting.dark)
-    # Another run has other axes, so it starts unzoomed.
-    figure["layout"]["uirevision"] += setting.run_id
-    graph = dcc.Graph(
-        id={"plot": plot.key, "selects": json.dumps(dict(plot.selects))},
-        figure=figure,
-        config=CONFIG,
-        style={"height": plot.height},
-    )
+    # assets/plots.js draws it. Another run has other axes, so it starts unzoomed.
+    drawn: dict[str, Any] = {
+        "data-figure": for_browser(plot, dark=setting.dark, revision=setting.run_id),
+        "data-selects": json.dumps(dict(plot.selects)),
+    }
+    graph = html.Div(id=f"plot-{plot.key}", style={"height": plot.height}, **drawn)
     reading = html.P(plot.reading, className="reading")
     return _card(plot, buttons, [reading, controls.layout(plot.controls, plot.key), graph])
 
@@ -78,15 +79,3 @@ def _table(table: Table, setting: Setting) -> Component:
         for ending, label in (("csv", "CSV"), ("tex", "LaTeX"))
     ]
     return _card(table, buttons, [html.P(table.reading, className="reading"), *grid.layout(table)])
-
-
-def register(app: Dash) -> None:
-    controls.register(app)
-    plot = {"plot": MATCH, "selects": MATCH}
-    app.clientside_callback(
-        ClientsideFunction("gpl", "selectPoint"),
-        Output(plot, "clickData"),
-        Input(plot, "clickData"),
-        State(plot, "id"),
-        prevent_initial_call=True,
-    )

@@ -9,8 +9,10 @@ from pydantic import ValidationError
 
 from gpl_dashboard.errors import InputError
 from gpl_dashboard.figures import catalogue, reproduce
+from gpl_dashboard.problems.tables.file import TableFile
 from gpl_dashboard.runs.service import Runs
 from gpl_dashboard.studies.catalogue import STUDIES
+from gpl_dashboard.studies.local_input import tables_in
 from gpl_dashboard.studies.result import Result
 from gpl_dashboard.web import controls, downloads, links, panels
 from gpl_dashboard.web.routing import page_name
@@ -124,9 +126,12 @@ def _reproduce(result: Result[Any]) -> Component:
         )
         for text in (reproduce.command(result.spec), reproduce.python(result.spec))
     ]
+    uses_example = TableFile.example() in (table.file for table in tables_in(result.spec))
+    needs = html.P(["Both read ", downloads.example_link(), "."], className="reading")
     return html.Section(
         [
             html.Header(html.H2("The same numbers from the command line, or from Python")),
+            *[needs] * uses_example,
             html.Div(snippets, className="snippets"),
         ],
         className="card panel reproduce",

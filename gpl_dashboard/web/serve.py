@@ -90,8 +90,6 @@ def _serve_with_gunicorn(listener: socket.socket, workers: int | None) -> None:
         "threads": THREADS,
         "graceful_timeout": 5,
         "timeout": 120,
-        # A link carries a whole spec. This is the longest limit that gunicorn takes.
-        "limit_request_line": 8190,
         "control_socket_disable": True,
         "loglevel": "warning",
     }

@@ -1,9 +1,10 @@
 """The frame that every page is shown in."""
 
+import logging
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ClientsideFunction, Dash, Input, State, dcc, html
+from dash import ClientsideFunction, Dash, Input, State, dcc, html, set_props
 from dash.development.base_component import Component
 
 from gpl_dashboard.studies.catalogue import STUDIES
@@ -26,22 +27,18 @@ _THEME: Any = {
 }
 # The link's parts, and the run that the page follows and draws.
 _STORES = ("address", "view", "goto", "run-id", "run-attach", "run-progress", "redraw", "drawn")
+_FAULT = (
+    "The server met an unexpected error, so this page may be out of date. Nothing stored is lost. "
+    "The details are in the server's log."
+)
+
+logger = logging.getLogger(__name__)
 
 
-def index_page() -> str:
-    return f"""<!DOCTYPE html>
-<html lang="en-GB">
-<head>
-{{%metas%}}
-<title>{{%title%}}</title>
-<link rel="icon" href="{links.prefix()}assets/icons/logo.svg">
-{{%css%}}
-</head>
-<body>
-{{%app_entry%}}
-<footer>{{%config%}}{{%scripts%}}{{%renderer%}}</footer>
-</body>
-</html>"""
+def report_fault(error: Exception) -> None:
+    """Dash would leave the page as it was, without a word."""
+    logger.error("A page could not be drawn", exc_info=error)
+    set_props("fault", {"hidden": False})
 
 
 def layout() -> Component:
@@ -58,6 +55,7 @@ def layout() -> Component:
             **{"aria-label": "Switch between light and dark"},
         ),
     ]
+    fault = html.P(_FAULT, id="fault", className="note bad", role="alert", hidden=True)
     return dmc.MantineProvider(
         [
             dcc.Location(id="url", refresh=False),
@@ -66,7 +64,7 @@ def layout() -> Component:
             dcc.Store(id="dark", data=False),
             html.Div(follower_components()),
             html.Header(html.Nav(navigation), className="top-bar"),
-            html.Main([html.Div(id="page"), status.layout(), html.Div(id="results")]),
+            html.Main([fault, html.Div(id="page"), status.layout(), html.Div(id="results")]),
         ],
         theme=_THEME,
         defaultColorScheme="auto",

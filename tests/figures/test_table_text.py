@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from gpl_dashboard.figures.panels import Table
 from gpl_dashboard.figures.table_text import as_csv, as_latex, cell_text
 
 
@@ -35,3 +36,9 @@ def test_latex_escapes_names_and_cells():
 )
 def test_cells_read_as_people_write_them(cell, text):
     assert cell_text(cell) == text
+
+
+def test_only_the_products_own_columns_get_headings():
+    rows = pd.DataFrame(columns=["on_boundary", "r2", "flow_rate"])
+    table = Table("key", "", "", rows, help={"on_boundary": "…", "r2": "…"})
+    assert list(table.headed) == ["On boundary", "R²", "flow_rate"]

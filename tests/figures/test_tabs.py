@@ -8,7 +8,6 @@ from functools import cache
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from plotly.io.json import to_json_plotly
 from pydantic import ValidationError
 
 from gpl_dashboard.api import Study
@@ -61,7 +60,7 @@ def test_any_view_from_a_link_is_refused_or_drawn(study, data):
     except ValidationError as error:
         view = {name: view[name] for name in view.keys() - {e["loc"][0] for e in error.errors()}}
     plots = [for_browser(panel) for panel in panels(study, view) if isinstance(panel, Plot)]
-    assert json.loads(to_json_plotly(plots))
+    assert plots and all(json.loads(plot)["data"] for plot in plots)
 
 
 @each_study

@@ -2,7 +2,9 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
+from gpl_dashboard.problems.tables.file import TableFile
 from gpl_dashboard.problems.tables.limits import MAX_BYTES
+from tests.small_studies import SMALL_STUDIES
 
 LINK = '<a href="x">y</a>'
 expect.set_options(timeout=60_000)
@@ -77,6 +79,13 @@ def test_a_new_file_keeps_nothing_and_a_bad_one_says_why(visitor):
         MAX_BYTES + 1,
     )
     expect(page.get_by_text("larger than the limit of 25 MB")).to_be_visible()
+
+
+def test_the_table_that_the_examples_command_reads_can_be_downloaded(visitor):
+    page = visitor.run("analyse", **SMALL_STUDIES["analyse"])
+    with page.expect_download() as download:
+        page.locator(".reproduce").get_by_role("link", name="coating.csv").click()
+    assert download.value.path().read_bytes() == TableFile.example().content()
 
 
 def test_compare_keeps_several_tables_apart(visitor):

@@ -49,6 +49,7 @@ def test_a_report_draws_every_plot_offline(new_visitor, tmp_path):
     study.save(tmp_path)
     page = new_visitor(address="file:").page
     page.goto((tmp_path / "report.html").as_uri())
+    page.wait_for_function("!document.querySelector('[aria-busy=true]')")
     assert page.locator(".js-plotly-plot").count() == len(study.figures())
     for words in ("seed", "numpy", "Saleem", "gpl-dashboard compare"):
         assert words in page.inner_text("main")

@@ -2,9 +2,11 @@
 
 import json
 import re
+import shutil
 from urllib.parse import parse_qs, urlsplit
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -139,6 +141,54 @@ ABSENT_TABLE = {"file": {"name": "a.csv", "digest": "0" * 64}, "direction": "min
 )
 def test_a_link_that_cannot_be_opened_says_why(visitor, link, message):
     expect(visitor.open(link).locator("#page")).to_contain_text(message)
+
+
+def test_a_link_longer_than_servers_take_still_opens(visitor):
+    terms = np.random.default_rng(0).random((12, 100)).round(10)
+    problems = [f"formula:x1*x2+{'+'.join(map(str, row))}" for row in terms]
+    link = study_link("compare", {"problems": problems, "bounds": "0:1", "samples": [20]})
+    assert len(link) > 8190
+    page = visitor.open(link)
+    page.click("#run")
+    visitor.wait_for_result()
+    visitor.show_tab("Fits")
+    visitor.open(page.url.replace("run=", "run=0"))
+    expect(page.locator("#page")).to_contain_text("Its settings are filled in")
+
+
+def test_only_the_plots_that_change_are_drawn_again(visitor):
+    settings = {"samples": [30], "fits": 1, "realisations": 2, "starts": 200}
+    page = visitor.run("uncertainty", problems=["himmelblau"], **settings)
+    page.evaluate(
+        """() => {
+            window.redrawn = [];
+            for (const plot of document.querySelectorAll('.js-plotly-plot'))
+                plot.on('plotly_react', () => redrawn.push(plot.id));
+        }"""
+    )
+    page.get_by_role("slider").press("End")
+    visitor.panel("Realisation 2").wait_for()
+    visitor.settle()
+    assert page.evaluate("redrawn") == ["plot-realisation"]
+    page.set_viewport_size({"width": 900, "height": 900})
+    visitor.settle()
+    plot = page.locator("#plot-truth")
+    assert plot.evaluate("plot => plot._fullLayout.width == plot.clientWidth")
+
+
+def test_a_fault_on_the_server_is_shown_until_the_page_changes(visitor, data_folder):
+    page = visitor.run("landscape", **SMALL, seed=97531)
+    run_id = parse_qs(urlsplit(page.url).query)["run"][0]
+    keys = json.loads((data_folder / "runs" / run_id / "tasks.json").read_text())
+    copy = shutil.copytree(data_folder / "runs" / run_id, data_folder / "runs" / ("f" * 32))
+    (copy / "records").mkdir()
+    (copy / "records" / f"{keys['network']}.npz").write_bytes(b"damaged")
+    visitor.open(page.url.replace(run_id, copy.name))
+    expect(page.locator("#fault")).to_contain_text("unexpected error")
+    expect(page.locator("#fault")).to_be_visible()
+    page.get_by_role("link", name="Compare", exact=True).click()
+    expect(page.locator("#fault")).to_be_hidden()
+    shutil.rmtree(copy)
 
 
 def test_plots_and_tables_download(visitor):

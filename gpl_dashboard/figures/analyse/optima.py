@@ -26,7 +26,7 @@ def panels(result: AnalyseResult, selected: int) -> list[Panel]:
             f"Matched across {found['realisations']} realisations: functions that the data leave "
             "possible. Click one to select it.",
             tables.optima(dataset, found).round({"support": 2, "p_best": 2, "basin": 3}),
-            help=tables.HELP,
+            help=tables.help_for(dataset),
             selects="optimum",
             selected=selected,
         ),
@@ -35,6 +35,7 @@ def panels(result: AnalyseResult, selected: int) -> list[Panel]:
             f"Optimum {selected + 1} beside the nearest evaluated design",
             "Low and high span 90% of the realisations' places for it, and of its value.",
             tables.one_optimum(dataset, found, selected),
+            help=tables.HELP | {"optimum": "The candidate's place and predicted value."},
         ),
     ]
 

@@ -30,7 +30,7 @@ def next_designs(result: AnalyseResult) -> list[Panel]:
             "Designs to evaluate next",
             how,
             tables.suggestions(dataset, found, result.trusted),
-            help=tables.HELP,
+            help=tables.help_for(dataset),
         ),
         Plot("next-places", "Where they are", reading, traces, layout),
         Table(
@@ -84,5 +84,5 @@ def similar(result: AnalyseResult) -> list[Panel]:
             [bars],
             {"xaxis": titled("Structure divergence"), "yaxis": titled("Function")},
         ),
-        Table("similar", "All 24", "Each as its nearest instance.", rows, width="half"),
+        Table("similar", "All 24", "Each as its nearest instance.", rows, "half", tables.HELP),
     ]

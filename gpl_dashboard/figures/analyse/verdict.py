@@ -25,7 +25,8 @@ def panels(result: AnalyseResult) -> list[Panel]:
     shown: list[Panel] = [_facts(result), _predicted(result), _calibration(result)]
     if result.dataset.left_out:
         reading = "These rows are not in the model. Suggestions keep away from their designs."
-        shown.append(Table("left-out", "Rows left out", reading, tables.left_out(result.dataset)))
+        rows = tables.left_out(result.dataset)
+        shown.append(Table("left-out", "Rows left out", reading, rows, help=tables.HELP))
     return shown
 
 

@@ -13,7 +13,7 @@ from gpl_dashboard.figures.panels import Choice, Fact, Facts, Panel, Plot, Tab, 
 from gpl_dashboard.studies.landscape.result import LandscapeResult
 from gpl_dashboard.studies.networks import OPTIMA_HELP, Frame, optima_table
 
-_MOST_ROWS, _MOST_CHOICES, _MOST_EDGES = 1000, 100, 8
+_MOST_ROWS, _MOST_CHOICES, _MOST_EDGES = 1000, 100, 24
 
 
 def details(result: LandscapeResult, view: LandscapeView) -> Facts:
@@ -52,7 +52,7 @@ def _edges(way: str, word: str, ends: Ints, weights: Floats, chosen: Bools) -> F
     ]
     text = ", ".join(listed[:_MOST_EDGES]) + (", …" if len(listed) > _MOST_EDGES else "")
     meaning = "Each move's probability, and the optimum at its other end, likeliest first."
-    return Fact(f"Edges {way} ({len(listed)})", text or "none", meaning)
+    return Fact(f"Edges {way} ({len(listed)})", text or "none", meaning, wide=True)
 
 
 def optima(result: LandscapeResult, view: LandscapeView) -> Table:

@@ -13,14 +13,15 @@ from gpl_dashboard.studies.uncertainty.accuracy import ERRORS
 
 
 def panels(focus: Focus) -> list[Panel]:
-    fits = tables.fits(focus.subject)
+    fits, names = tables.fits(focus.subject), list(focus.subject.frame.names)
+    lengths = {f"length_{name}": f"The length scale of {name}, in its units." for name in names}
     return [
         _error_table(focus),
         _errors(fits),
-        _length_scales(fits, list(focus.subject.frame.names)),
+        _length_scales(fits, names),
         _kernels(fits),
         Table(
-            "fits", "Every fit", "Length scales are in the inputs' units.", fits, help=tables.HELP
+            "fits", "Every fit", "Each has a sample of its own.", fits, help=tables.HELP | lengths
         ),
     ]
 
@@ -34,7 +35,9 @@ def _error_table(focus: Focus) -> Table:
             for mean, sd in zip(numbers[key], numbers[f"{key}_sd"], strict=True)
         ]
     reading = "The mean and standard deviation over fits, on independent test points."
-    return Table("errors", "Errors of the GP mean", reading, rows, help=dict(ERRORS.values()))
+    return Table(
+        "errors", "Errors of the GP mean", reading, rows, help=tables.HELP | dict(ERRORS.values())
+    )
 
 
 def _trend(fits: pd.DataFrame, column: str, name: str, colour: str) -> list[Trace]:

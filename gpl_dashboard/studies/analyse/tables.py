@@ -21,9 +21,22 @@ HELP = {
     "depth": "The worsening needed to reach a better optimum: the realisations' median.",
     "nearest row": "The row in the file of the nearest evaluated design.",
     "caution": "Far: further from the data than 95% of the designs are from their neighbours.",
+    "design": "Its place in the batch.",
+    "why": "Whether it follows the model or fills a gap in the data.",
+    "column": "An input, or the objective.",
+    "row": "Its number in the file, as a spreadsheet shows it.",
+    "reason": "Why the row was left out.",
+    "problem": "The name that the other studies take.",
+    "function": "The BBOB function and its instance.",
+    "divergence": "Compare's structure divergence from this table.",
     "importance": "The share of the objective's variance that involves this input (its total Sobol "
     "index). Interactions count for each of their inputs, so the shares can sum to more than 1.",
 }
+
+
+def help_for(dataset: Dataset) -> dict[str, str]:
+    """A column of the user's own is not ours to define, whatever it is called."""
+    return {name: text for name, text in HELP.items() if name not in dataset.names}
 
 
 def first_rows(dataset: Dataset) -> Ints:
@@ -82,7 +95,7 @@ def one_optimum(dataset: Dataset, found: Record, at: int) -> pd.DataFrame:
             "optimum": np.append(found["designs"][at], value),
             "low": np.append(found["spreads"][at, 0], low),
             "high": np.append(found["spreads"][at, 1], high),
-            f"row {first_rows(dataset)[nearest]}": evaluated,
+            f"Row {first_rows(dataset)[nearest]}": evaluated,
         }
     )
 

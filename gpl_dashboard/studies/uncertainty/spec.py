@@ -39,7 +39,13 @@ _EXAMPLES = (
         "schwefel",
         "Schwefel from few samples",
         "How many of its 64 optima can 40, 50 or 100 evaluations reveal?",
-        {"problems": ["schwefel"], "samples": [40, 50, 100], **_QUICK, "fits": 3},
+        {
+            "problems": ["schwefel"],
+            "samples": [40, 50, 100],
+            **_QUICK,
+            "fits": 2,
+            "realisations": 20,
+        },
         view={"samples": 50},
     ),
     Example(

@@ -9,6 +9,13 @@ from gpl_dashboard.studies.uncertainty.accuracy import ERRORS
 from gpl_dashboard.studies.uncertainty.subject import Fit, Subject, split_variance
 
 HELP = {
+    "problem": "The function that is sampled.",
+    "samples": "The evaluations that each model is fitted to.",
+    "fits": "The models of this size, each on a fresh sample.",
+    "fit": "Its number among the fits of this size.",
+    "metric": "The Metrics tab gives each one's definition.",
+    "truth": "The metric of the function's own network.",
+    "median": "The median over all realisations.",
     "kernel": "The kernel that was chosen; in a summary, the one chosen most often.",
     "resolution": "Shallower optima are lost in the model's error. It is four times the "
     "leave-one-out RMSE for a good model, and a larger multiple for a poor one.",

@@ -1,0 +1,36 @@
+// Plotly and AG Grid take longer to start than the rest of the page, so each is fetched when it is
+// nearly needed. This runs first, from the page's head, which holds their addresses.
+window.gplLibrary = (() => {
+  const addresses = document.currentScript.dataset;
+  const loading = {};
+  const load = (name) =>
+    (loading[name] ??= new Promise((resolve, reject) => {
+      const script = document.createElement("script");
+      Object.assign(script, { src: addresses[name], onload: resolve, onerror: reject });
+      document.head.append(script);
+    }).catch((error) => {
+      delete loading[name];
+      throw error;
+    }));
+
+  // A link to a run needs Plotly at once. Elsewhere both load while the user reads.
+  const loadBoth = () => load("plotly").then(() => load("grid"));
+  if (new URLSearchParams(location.search).has("run")) load("plotly");
+  else addEventListener("load", () => setTimeout(loadBoth, 700));
+
+  // Stands in for the grid, which appears once the plots on the screen are drawn.
+  function AgGrid(props) {
+    const [ready, setReady] = React.useState(false);
+    React.useEffect(() => {
+      gplPlots.onScreenDrawn().then(() => load("grid")).then(() => setReady(true));
+    }, []);
+    const waiting = { "aria-busy": true, style: { height: props.style.height } };
+    return ready ? React.createElement(library.AgGrid, props) : React.createElement("div", waiting);
+  }
+  let library = {};
+  Object.defineProperty(window, "dash_ag_grid", {
+    get: () => ({ ...library, AgGrid }),
+    set: (given) => given.AgGrid === AgGrid || (library = given),
+  });
+  return load;
+})();
