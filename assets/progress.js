@@ -1,7 +1,8 @@
 // What the page does as a run advances: the status bar, and drawing the results so far.
 (() => {
   const gpl = ((window.dash_clientside ??= {}).gpl ??= {});
-  const PARTIAL_DRAW_PAUSE_MS = 2000;
+  const LEAST_PAUSE_MS = 2000;
+  const LONGEST_PAUSE_MS = 15000;
   let lastPartialDraw = 0;
 
   gpl.showStatus = (progress, runId) => {
@@ -24,8 +25,9 @@
     if (drawing || !progress || progress.id !== drawn?.id || drawn.finished) return;
     const running = progress.state === "running";
     if (progress.done <= drawn.done && progress.state !== "finished") return;
-    // Drawing competes with the run for the cores, so partial results are drawn at a steady pace.
-    if (running && Date.now() - lastPartialDraw < PARTIAL_DRAW_PAUSE_MS) return;
+    // Drawing competes with the run for the cores, and each task adds less than the one before.
+    const pause = Math.min(Math.max(400 * progress.seconds, LEAST_PAUSE_MS), LONGEST_PAUSE_MS);
+    if (running && Date.now() - lastPartialDraw < pause) return;
     if (running) lastPartialDraw = Date.now();
     dash_clientside.set_props("redraw", { data: Date.now() });
   };

@@ -55,6 +55,7 @@ def rows(folder):
     warm = set()
     with chromium() as browser, app_server(folder) as address:
         visitor = Visitor(browser, address)
+        visitor.context.set_default_timeout(600_000)
         time.sleep(READING_SECONDS)
         for study, size, settings in cases(folder):
             spec = spec_type(study).build(settings)

@@ -1,5 +1,6 @@
 """The command. Each study's options are made from its spec."""
 
+import gc
 import inspect
 import json
 import sys
@@ -129,6 +130,8 @@ def build_cli() -> typer.Typer:
 
 
 def main() -> None:
+    # Imports make millions of objects that live on, which the default would keep looking through.
+    gc.set_threshold(100_000)
     try:
         build_cli()()
     except InputError as error:

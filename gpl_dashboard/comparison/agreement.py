@@ -31,7 +31,7 @@ def neighbours_kept(first: Floats, second: Floats, most: int) -> float:
 def rank_correlation(first: Floats, second: Floats) -> float:
     """Spearman's, over all pairs; NaN if either matrix has only one distance."""
     pairs = np.triu_indices(len(first), 1)
-    ranks = pd.DataFrame([first[pairs], second[pairs]]).T.rank().to_numpy()
+    ranks = pd.DataFrame({"first": first[pairs], "second": second[pairs]}).rank().to_numpy()
     return float(np.corrcoef(ranks.T)[0, 1]) if np.ptp(ranks, axis=0).all() else math.nan
 
 

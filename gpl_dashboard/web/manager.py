@@ -16,7 +16,7 @@ from flask import g
 
 from gpl_dashboard.runs.service import ACTIVE, Runs
 
-POLL_MILLISECONDS = 150
+POLL_MILLISECONDS = 250
 
 
 class AttachingManager(DiskcacheManager):

@@ -42,7 +42,7 @@ def plan(spec: LandscapeSpec) -> list[Task]:
             descend_lot,
             shared | {"starts": starts, "seed": seed, "lot": lot, "lots": lots},
             "Descending from the starts",
-            seconds=descent_seconds * starts / lots / 2,
+            seconds=descent_seconds * starts / lots,
             scratch=True,
         )
         for lot in range(lots)
