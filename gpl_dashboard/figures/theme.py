@@ -32,8 +32,9 @@ def translucent(colour: str, opacity: float) -> str:
 
 def template(dark: bool, *, colour_bar: bool = False) -> dict[str, Any]:
     paper, ink, grid = ("#1d2128", "#d9dee6", "#333944") if dark else ("#fff", INK, "#e8ebf0")
-    lines = {"gridcolor": grid, "linecolor": grid, "zerolinecolor": grid, "exponentformat": "e"}
-    axis = lines | {"automargin": True, "zeroline": False, "title": {"standoff": 8}}
+    lines = {"gridcolor": grid, "linecolor": grid, "zerolinecolor": grid, "exponentformat": "power"}
+    axis: dict[str, Any] = lines | {"automargin": True, "zeroline": False, "title": {"standoff": 6}}
+    axis["ticklabelstandoff"] = 2
     scene_axis = lines | {"showbackground": False}
     return {
         "layout": {

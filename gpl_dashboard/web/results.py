@@ -1,5 +1,6 @@
 """The results under the form, drawn again when the view changes or more tasks are done."""
 
+import re
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -109,11 +110,17 @@ def _warnings(warnings: list[str]) -> Component:
     return html.Div(notes)
 
 
+def _with_whole_options(text: str) -> list[Any]:
+    """A browser would break a line between an option's hyphens."""
+    parts = re.split(r"(--[a-z-]+)", text)
+    return [html.Span(part) if at % 2 else part for at, part in enumerate(parts)]
+
+
 def _reproduce(result: Result[Any]) -> Component:
     snippets = [
         html.Div(
             [
-                html.Pre(text),
+                html.Pre(_with_whole_options(text)),
                 dmc.CopyButton(
                     "Copy",
                     value=text,

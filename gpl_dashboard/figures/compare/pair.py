@@ -101,7 +101,7 @@ def _field(axes: list[Axis], values: Floats, title: str, **style: Any) -> Figure
         "x": ticks[0],
         "y": ticks[1],
         "z": values.T,
-        "colorbar": bar | {"exponentformat": "e"},
+        "colorbar": bar | {"exponentformat": "power"},
         "hovertemplate": "%{x:.4g}, %{y:.4g}: %{z:.4g}<extra></extra>",
     }
     return [trace | style], layout

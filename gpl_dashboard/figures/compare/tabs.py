@@ -54,12 +54,16 @@ def tabs(result: CompareResult, view: CompareView) -> list[Tab]:
 
 def _similarity(scene: Scene) -> list[Panel]:
     neighbours = listings.neighbours_table(scene)
+    pair = pair_panels(scene, scene.pair_to_show) if scene.shows_pair else []
+    # A map of two problems says less than their models do.
+    pair_first = len(scene.everyone) == 2
     return [
         Note(VIEWS[scene.view.view], scene.view.view.title()),
+        *pair * pair_first,
         maps.map_plot(scene),
         *[neighbours] * scene.crowded,
         matrices.heatmap_plot(scene),
-        *(pair_panels(scene, scene.pair_to_show) if scene.shows_pair else []),
+        *pair * (not pair_first),
         *[neighbours] * (not scene.crowded),
         matrices.dendrogram_plot(scene),
     ]

@@ -53,7 +53,11 @@ def _by_size(
     key: str, title: str, reading: str, fits: pd.DataFrame, traces: list[Trace], y: str
 ) -> Plot:
     layout = {"xaxis": marks.size_axis(fits["samples"].unique().tolist()), "showlegend": True}
-    layout["yaxis"] = marks.titled(y, type="log", tickformat=".4~g")
+    values = np.concatenate([trace["y"] for trace in traces]).astype(float)
+    decades = np.ptp(np.log10(values[values > 0])) if (values > 0).any() else 0
+    # Plotly's own ticks at every digit would overlap.
+    ticks = {"dtick": "D2"} if 0.7 < decades < 3 else {}
+    layout["yaxis"] = marks.titled(y, type="log", tickformat=".4~g", **ticks)
     reading += " Points are medians over fits, and bars span the middle half."
     return Plot(key, title, reading, traces, layout, "third", height=360)
 
