@@ -6,6 +6,12 @@ import tempfile
 from gpl_dashboard.web.home import GALLERY
 from tests.browsing import ROOT, Visitor, chromium, gunicorn
 
+# The tab and the plot, where the very first would say little or repeat another picture.
+PICTURED = {
+    ("uncertainty", "schwefel"): ("Optima", 0),
+    ("uncertainty", "paper"): ("Landscapes", 1),
+    ("analyse", "coating"): ("Optima", 0),
+}
 # A plot without the lettering that would be too small to read.
 THUMBNAIL = """async (plot) => {
   const layout = { ...plot.layout, showlegend: false, annotations: [] };
@@ -32,8 +38,9 @@ def main():
                 visitor = Visitor(browser, address, theme=theme, height=1240)
                 visitor.open("/").locator(".gallery button").nth(position).click()
                 visitor.wait_for_result()
-                # Uncertainty's first plot is the truth, which Landscape's picture shows already.
-                plot = visitor.page.locator(".js-plotly-plot").nth(int(study == "uncertainty"))
+                tab, number = PICTURED.get((study, key), (visitor.tabs()[0], 0))
+                visitor.show_tab(tab)
+                plot = visitor.page.locator(".js-plotly-plot").nth(number)
                 picture = plot.evaluate(THUMBNAIL)
                 (gallery / f"{study}-{key}-{theme}.webp").write_bytes(base64.b64decode(picture))
                 if (position, theme) == (0, "light"):

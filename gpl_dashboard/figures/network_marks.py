@@ -161,7 +161,8 @@ def node_traces(
     traces = []
     if len(dots := shown.dots[:_MOST_DOTS]):
         dot = {"size": 3, "color": fills[dots].tolist(), "opacity": 0.6, "line": {"width": 0}}
-        traces.append(markers("Lesser optimum", dots, dot))
+        # The reading explains them. In a legend they would look like the others, or not show.
+        traces.append(markers("Lesser optimum", dots, dot) | {"showlegend": False})
     is_global, on_boundary = network.is_global[nodes], network.on_boundary[nodes]
     for name, members, symbol in (
         ("Optimum", nodes[~is_global & ~on_boundary], "circle"),

@@ -29,7 +29,7 @@ _templates.filters.update(
     as_text=as_text,
     figure=for_browser,
     kind=lambda panel: type(panel).__name__,
-    setting=lambda value: json.dumps(value, ensure_ascii=False),
+    setting=lambda value: "automatic" if value is None else json.dumps(value, ensure_ascii=False),
     asset=lambda name: (ASSETS / name).read_text(encoding="utf-8"),
 )
 

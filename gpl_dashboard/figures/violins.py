@@ -35,11 +35,13 @@ def metric_violins(
     `truth` and `means` hold the true function's and the GP mean's metrics under the same labels.
     Where those have several values, the median is marked.
     """
-    return [
-        _violins(key, realisations, x_title, truth or {}, means or {})
-        for key, measure in MEASURES.items()
-        if measure.group == group and all(key in metrics for metrics in realisations.values())
-    ]
+    measured = realisations.values()
+    keys = [key for key, measure in MEASURES.items() if measure.group == group]
+    keys = [key for key in keys if all(key in metrics for metrics in measured)]
+    drawn = [key for key in keys if any(len(_defined(metrics, key)) for metrics in measured)]
+    plots = [_violins(key, realisations, x_title, truth or {}, means or {}) for key in drawn]
+    undefined = "; ".join(MEASURES[key].label for key in keys if key not in drawn)
+    return [*plots, Note(undefined, "Undefined in every realisation")] if undefined else [*plots]
 
 
 def _defined(metrics: Metrics, key: str) -> np.ndarray:
@@ -79,7 +81,7 @@ def _violins(
     x_title: str,
     truth: Mapping[str, Metrics],
     means: Mapping[str, Metrics],
-) -> Panel:
+) -> Plot:
     labels, measure = list(realisations), MEASURES[key]
     samples = [_defined(metrics, key) for metrics in realisations.values()]
     traces = [
@@ -87,12 +89,6 @@ def _violins(
         for place, (label, values) in enumerate(zip(labels, samples, strict=True))
         if len(values)
     ]
-    if not traces:
-        return Note(
-            f"is undefined for every realisation. {measure.definition}",
-            measure.label,
-            width="third",
-        )
     places = np.arange(len(labels))
     marks = {"type": "scatter", "hovertemplate": "%{y:.4~g}"}
     if any(value is not None for value in _medians(labels, truth, key)):

@@ -48,4 +48,5 @@ def layout(setting: Setting, values: Mapping[str, Any]) -> Component:
             widget = dmc.NumberInput(hideControls=True, **shared)
         else:
             widget = dmc.TextInput(**shared)
-    return html.Div(widget, className="field", title="" if setting.advanced else setting.help)
+    kind = "field list" if setting.kind is tuple else "field"
+    return html.Div(widget, className=kind, title="" if setting.advanced else setting.help)

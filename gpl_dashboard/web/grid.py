@@ -78,5 +78,7 @@ def _column(position: int, name: str, numeric: bool, definition: str | None) -> 
 
 
 def _least_width(name: str, texts: list[str]) -> int:
-    letters = max(map(len, [*name.split(), *texts]), default=0)
-    return min(round(7.6 * letters) + 40, 900)
+    # Digits are wider than most letters, and a heading needs room for its sorting arrow.
+    widths = (6.7 * len(text) + 1.6 * sum(map(str.isdigit, text)) for text in texts)
+    heading = 7.4 * max(map(len, name.split()), default=0) + 6
+    return min(round(max([heading, *widths])) + 34, 900)

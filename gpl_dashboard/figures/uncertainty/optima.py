@@ -88,7 +88,8 @@ def _map(focus: Focus) -> Plot:
             "hovertemplate": "%{z:.0%} of realisations<extra></extra>",
         }
         heights, y_axis = true_places[1], input_axis(frame, axes[1]) | _spanning(ticks[1])
-    truth = marks.dots(true_places[0], heights, "True resolved optima", marks.TRUTH, size=5)
+    style = {"size": 7, "line": {"color": theme.WHITE, "width": 1}}
+    truth = marks.dots(true_places[0], heights, "True resolved optima", marks.TRUTH, **style)
     return Plot(
         "places",
         "Where optima probably are",
