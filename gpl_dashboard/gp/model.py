@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from gpl_dashboard.arrays import Floats
+from gpl_dashboard.caching import cached_property
 from gpl_dashboard.gp.kernels import Kernel
 from gpl_dashboard.gp.lapack import cholesky, cholesky_solve, invert_lower, solve_lower
 

@@ -4,14 +4,16 @@ See Wilson et al. (2020), "Efficiently sampling functions from Gaussian process 
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from gpl_dashboard.arrays import Floats
+from gpl_dashboard.caching import cached_property
 from gpl_dashboard.gp.catalogue import KERNELS, LINEAR, RBF, SMOOTHNESS
 from gpl_dashboard.gp.elementary import compiled
-from gpl_dashboard.gp.kernels import Kernel, term_sums
+from gpl_dashboard.gp.kernels import term_sums
 from gpl_dashboard.gp.lapack import cholesky_solve
 from gpl_dashboard.gp.model import NOISE_FLOOR, Model
 from gpl_dashboard.gp.waves import Waves
@@ -74,27 +76,23 @@ class Realisation:
     """A function on the unit cube, in the values' own units. Call it with points as rows."""
 
     offset: float
-    # The additive terms, tabulated evenly from 0 to 1; one row for each input, or no rows.
-    curves: Floats
+    # One term for each input, or none.
+    additive: Sequence[Term]
     full: Term | None
 
     def __call__(self, points: Floats) -> Floats:
         values = self.full(points) if self.full else np.zeros(len(points))
-        if len(self.curves):
-            _add_curves(self.curves, np.array(points, float, order="C"), values)
+        if self.additive:
+            _add_curves(self._curves, np.array(points, float, order="C"), values)
         return values + self.offset
 
-    def along(self, axis: int, ticks: Floats) -> Floats:
-        """The additive term of one input."""
-        values = np.zeros(len(ticks))
-        _add_curves(self.curves[axis : axis + 1], ticks[:, None].copy(), values)
-        return values
-
-
-def _curve_ticks(kernel: Kernel) -> Floats:
-    steepest = kernel.rates[: kernel.dim].max()
-    smooth = KERNELS[kernel.name].additive == RBF
-    return np.linspace(0, 1, int(np.clip(32 * steepest, 512 if smooth else 2048, 8192)) + 1)
+    @cached_property
+    def _curves(self) -> Floats:
+        """The additive terms, tabulated evenly from 0 to 1."""
+        steepest = max(term.rates[0] for term in self.additive)
+        fewest = 512 if self.additive[0].shape == RBF else 2048
+        ticks = np.linspace(0, 1, int(np.clip(32 * steepest, fewest, 8192)) + 1)[:, None]
+        return np.array([term(ticks) for term in self.additive])
 
 
 def _assemble(
@@ -115,8 +113,7 @@ def _assemble(
         )
     ]
     full = None if form.full is None else terms.pop()
-    ticks = _curve_ticks(kernel)[:, None]
-    return Realisation(data.offset, np.array([term(ticks) for term in terms]), full)
+    return Realisation(data.offset, terms, full)
 
 
 def _draw_prior(

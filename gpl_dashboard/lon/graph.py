@@ -1,13 +1,13 @@
 """The graph quantities that metrics are read from, each computed once per network."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import count
 
 import numpy as np
 from numba import njit
 
 from gpl_dashboard.arrays import Bools, Floats, Ints
+from gpl_dashboard.caching import cached_property
 from gpl_dashboard.lon.grouping import join
 from gpl_dashboard.lon.network import Network
 

@@ -1,5 +1,8 @@
 """Kernels and posteriors against scikit-learn and against brute force."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from numba import njit
@@ -98,3 +101,12 @@ def test_elementary_functions_are_as_accurate_as_numpys():
     assert decays == pytest.approx(np.exp(-arguments), rel=1e-14, abs=0)
     assert cosines == pytest.approx(np.cos(2 * np.pi * (arguments % 1)), abs=1e-14)
     assert both(1e9)[0] == pytest.approx(np.exp(-60), rel=1e-12, abs=0)
+
+
+def test_two_models_factorise_at_the_same_time(monkeypatch):
+    meeting = threading.Barrier(2, timeout=10)
+    monkeypatch.setattr("gpl_dashboard.gp.model.noisy_factor", lambda *_: meeting.wait())
+    data = Data(np.eye(2), np.arange(2.0))
+    models = [Model(data, Kernel.of("rbf", 2, 1.0), 0.1) for _ in range(2)]
+    with ThreadPoolExecutor(2) as pool:
+        assert sorted(pool.map(lambda model: model.factor, models)) == [0, 1]

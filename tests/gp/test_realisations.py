@@ -93,3 +93,12 @@ def test_the_grid_follows_the_length_scales_and_owns_up_to_its_error():
     shape, error = choose_grid(model_of("matern32", 60, 2, 0.003), Spline)
     assert shape == (513, 513)
     assert error > 1
+
+
+@pytest.mark.parametrize("name", ["additive+rbf", "additive+matern52"])
+def test_a_smooth_term_beside_fine_additive_ones_loses_little_on_its_thinner_grid(name):
+    model = model_of(name, 200, 2, 0.01, 1e-8)
+    model.kernel.rates[-1] = 2.0
+    draw, shape = realise(model, 3), (257, 513)
+    points, grid = grid_rows(shape)[::61], tabulate([draw], shape)[0].ravel()[::61]
+    assert np.abs(grid - draw(points)).max() < 0.01 * model.deviation(points).mean()

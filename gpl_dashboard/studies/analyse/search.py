@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from gpl_dashboard.arrays import BatchFunction, Floats, Ints, grid_rows
+from gpl_dashboard.caching import cached_property
 from gpl_dashboard.lon.build import build_network
 from gpl_dashboard.lon.depth import optimum_depths
 from gpl_dashboard.lon.descent import descend

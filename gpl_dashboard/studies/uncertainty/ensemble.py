@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from gpl_dashboard.arrays import BatchFunction, Floats, grid_points
+from gpl_dashboard.caching import cached_property
 from gpl_dashboard.gp.grids import tabulate
 from gpl_dashboard.gp.model import Data, Model
 from gpl_dashboard.gp.realisations import Realisation, mean_function, realise
