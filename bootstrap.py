@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -20,8 +21,8 @@ CHECKS = (
     ("ruff", "format", "--check"),
     ("lint-imports",),
     ("mypy",),
-    ("pytest", "-q", "-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"),
 )
+TESTS = ("pytest", "-q", "-n", "auto", "--maxprocesses", "4", "--dist", "loadfile")
 
 
 def call(program: str, *arguments: str) -> None:
@@ -79,10 +80,13 @@ def main(arguments: list[str]) -> int:
         compile_kernels()
         return subprocess.call([PROGRAMS / "gpl-dashboard", *arguments])
     install("[dev]")
-    compile_kernels()
-    install_browser()
-    for check in CHECKS:
-        call(*check)
+    with ThreadPoolExecutor() as pool:
+        preparations = [pool.submit(step) for step in (compile_kernels, install_browser)]
+        for check in CHECKS:
+            call(*check)
+    for preparation in preparations:
+        preparation.result()
+    call(*TESTS)
     return 0
 
 
