@@ -56,9 +56,9 @@ def _follow_to_pits(below: Ints, labels: Ints) -> int:
     # Two sweeps of short cuts leave most cells one step from their pit.
     for cell in range(len(below)):
         below[cell] = below[below[cell]]
-    count = 0
     for cell in range(len(below) - 1, -1, -1):
         below[cell] = below[below[cell]]
+    count = 0
     for cell in range(len(below)):
         labels[cell] = count
         count += below[cell] == cell
