@@ -17,20 +17,5 @@ window.gplLibrary = (() => {
   const loadBoth = () => load("plotly").then(() => load("grid"));
   if (new URLSearchParams(location.search).has("run")) load("plotly");
   else addEventListener("load", () => setTimeout(loadBoth, 700));
-
-  // Stands in for the grid, which appears once the plots on the screen are drawn.
-  function AgGrid(props) {
-    const [ready, setReady] = React.useState(false);
-    React.useEffect(() => {
-      gplPlots.onScreenDrawn().then(() => load("grid")).then(() => setReady(true));
-    }, []);
-    const waiting = { "aria-busy": true, style: { height: props.style.height } };
-    return ready ? React.createElement(library.AgGrid, props) : React.createElement("div", waiting);
-  }
-  let library = {};
-  Object.defineProperty(window, "dash_ag_grid", {
-    get: () => ({ ...library, AgGrid }),
-    set: (given) => given.AgGrid === AgGrid || (library = given),
-  });
   return load;
 })();

@@ -13,9 +13,13 @@ from gpl_dashboard.figures.table_text import as_text
 _MOST_CELLS = 30_000
 _ROWS_WITHOUT_SCROLLING = 12
 _ROW_HEIGHT = 30
+_HEADER_HEIGHT = 34
+_BORDERS = 3
 
 
 def layout(table: Table) -> list[Component]:
+    if table.rows.empty:
+        return [html.P("This table has no rows.", className="muted")]
     rows = table.rows.head(_MOST_CELLS // max(table.rows.shape[1], 1))
     texts = as_text(rows)
     # Cells show text, and sort by the rank of the value behind it.
@@ -30,12 +34,18 @@ def layout(table: Table) -> list[Component]:
     ]
     columns = [
         _column(
-            position, table.heading(name), values.dtype.kind in "iuf", table.help.get(str(name))
+            position,
+            table.heading(name),
+            texts.iloc[:, position].tolist(),
+            numeric=values.dtype.kind in "iuf",
+            definition=table.help.get(str(name)),
         )
-        | {"minWidth": _least_width(table.heading(name), texts.iloc[:, position].tolist())}
         for position, (name, values) in enumerate(rows.items())
     ]
     short = len(rows) <= _ROWS_WITHOUT_SCROLLING
+    # Half a row shows that there are more.
+    rows_shown = len(rows) if short else _ROWS_WITHOUT_SCROLLING + 0.5
+    height = rows_shown * _ROW_HEIGHT + _HEADER_HEIGHT + _BORDERS
     select = [f"selectRow(params, '{table.selects}')"]
     grid = dag.AgGrid(
         id={"grid": table.key},
@@ -45,11 +55,11 @@ def layout(table: Table) -> list[Component]:
         rowClassRules={"chosen": "params.data.chosen"},
         eventListeners={"cellClicked": select, "cellKeyDown": select} if table.selects else {},
         className="selectable" if table.selects else "",
-        style={"height": None if short else (_ROWS_WITHOUT_SCROLLING + 1.7) * _ROW_HEIGHT},
+        style={"minHeight" if short else "height": height},
         dashGridOptions={
             "domLayout": "autoHeight" if short else "normal",
             "rowHeight": _ROW_HEIGHT,
-            "headerHeight": 34,
+            "headerHeight": _HEADER_HEIGHT,
             "tooltipShowDelay": 200,
             "enableCellTextSelection": True,
             "animateRows": False,
@@ -62,7 +72,10 @@ def layout(table: Table) -> list[Component]:
     return [grid, html.P(left_out, className="reading")]
 
 
-def _column(position: int, name: str, numeric: bool, definition: str | None) -> dict[str, Any]:
+def _column(
+    position: int, name: str, texts: list[str], *, numeric: bool, definition: str | None
+) -> dict[str, Any]:
+    width = _least_width(name, texts)
     return {
         "colId": str(position),
         "headerName": name,
@@ -74,6 +87,9 @@ def _column(position: int, name: str, numeric: bool, definition: str | None) -> 
         "wrapHeaderText": True,
         "autoHeaderHeight": True,
         "flex": 1,
+        "minWidth": width,
+        # The grid first draws the columns that fit at this width, and the others in a second pass.
+        "initialWidth": width,
     }
 
 

@@ -54,3 +54,28 @@ def test_a_report_draws_every_plot_offline(new_visitor, tmp_path):
     for words in ("seed", "numpy", "Saleem", "gpl-dashboard compare"):
         assert words in page.inner_text("main")
     assert not faults(page)
+
+
+# Runs after every change to the page, so a gap of any length is seen, however fast the machine.
+WATCH_TABLES = """() => {
+    window.unmarked = new Set();
+    new MutationObserver(() => {
+        for (const panel of document.querySelectorAll('.panel:has(> header [href*=".csv"])')) {
+            const has = (selector) => panel.querySelector(selector);
+            const drawn = has('[role=columnheader]') && has('[role=gridcell]');
+            if (!drawn && !has('[aria-busy=true]')) unmarked.add(has('h2').textContent);
+        }
+    }).observe(document, { subtree: true, childList: true, attributes: true });
+}"""
+
+
+def test_a_table_is_marked_busy_until_it_has_its_cells(new_visitor):
+    visitor = new_visitor(width=800)
+    page = visitor.run("uncertainty", **SMALL_STUDIES["uncertainty"])
+    page.evaluate(WATCH_TABLES)
+    for tab in ("Optima", "Models"):
+        visitor.show_tab(tab)
+        page.get_by_label("Switch between light and dark").click()
+        visitor.settle()
+    assert page.locator('.panel:has(> header [href*=".csv"]):has([role=gridcell])').count() == 2
+    assert page.evaluate("[...unmarked]") == []
