@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -29,7 +30,7 @@ def tabulate(realisations: Sequence[Realisation], shape: Sequence[int]) -> list[
         own = _thinned(shape, terms[0]) if realisations[0].additive else shape
         grids = _tabulate_terms(terms, own)
         if tuple(own) != tuple(shape):
-            across, along = map(_refinement, own, ticks)
+            across, along = map(_refinement, own, shape)
             grids = [across @ grid @ along.T for grid in grids]
     else:
         grids = [np.zeros(shape) for _ in realisations]
@@ -49,11 +50,12 @@ def _thinned(shape: Sequence[int], term: Term) -> list[int]:
     return np.minimum(intervals.astype(int) + 1, shape).tolist()
 
 
-def _refinement(size: int, ticks: Floats) -> Floats:
-    """The matrix that takes values at `size` even places to their cubic spline's at `ticks`."""
+@cache
+def _refinement(size: int, finer: int) -> Floats:
+    """The matrix that takes values at `size` even places to their cubic spline's at `finer`."""
     from scipy.interpolate import CubicSpline
 
-    return CubicSpline(np.linspace(0, 1, size), np.eye(size))(ticks)
+    return CubicSpline(np.linspace(0, 1, size), np.eye(size))(np.linspace(0, 1, finer))
 
 
 def _tabulate_terms(terms: Sequence[Term], shape: Sequence[int]) -> list[Floats]:

@@ -99,12 +99,10 @@ def invert_lower(factor: Floats) -> Floats:
 
 
 def cholesky_inverse(factor: Floats, *, overwrite: bool = False) -> Floats:
-    """(L Lᵀ)⁻¹, in full."""
+    """The lower triangle of (L Lᵀ)⁻¹, with zeros above it."""
     lower = _columns(factor, not overwrite)
     _lapack("dpotri", "L", len(lower), lower, len(lower))
-    inverse = np.add(lower, lower.T, order="F").T
-    np.fill_diagonal(inverse, lower.diagonal())
-    return inverse
+    return lower
 
 
 def tridiagonalise(matrix: Floats, columns: Floats) -> tuple[Floats, Floats, Floats]:

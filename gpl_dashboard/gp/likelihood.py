@@ -57,7 +57,8 @@ def gradient_and_information(model: Model) -> tuple[Floats, Floats]:
     """The log likelihood's gradient, and the average information matrix, which stands in for minus
     its Hessian at almost no extra cost (Gilmour, Thompson and Cullis, 1995)."""
     kernel, data, alpha = model.kernel, model.data, model.coefficients
-    inverse = np.ascontiguousarray(cholesky_inverse(model.factor))
+    # The upper triangle alone, as rows.
+    inverse = cholesky_inverse(model.factor).T
     by_rate = (2 * kernel.weights[:, None] * kernel.rates**2)[kernel.rates > 0]
     factors = np.concatenate([kernel.weights, by_rate, [model.noise_ratio]])
     traces, products = np.zeros(len(factors)), np.zeros((len(factors), len(data)))
@@ -73,7 +74,8 @@ def gradient_and_information(model: Model) -> tuple[Floats, Floats]:
     traces = np.append(traces * factors, len(data))
     products = np.vstack([products * factors[:, None], data.standard_values])
     gradient = (products @ alpha / model.standard_signal - traces) / 2
-    information = products @ inverse @ products.T / (2 * model.standard_signal)
+    half = (products @ inverse - products * inverse.diagonal() / 2) @ products.T
+    information = (half + half.T) / (2 * model.standard_signal)
 
     # How the signal variance follows the others: at its optimum, or held by the known noise.
     follows = -information[-1, :-1] / information[-1, -1]

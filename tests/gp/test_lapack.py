@@ -18,7 +18,7 @@ def test_factor_and_inverses_agree_with_numpy(size, order):
     factor = lapack.cholesky(matrix)
     assert_allclose(factor, np.linalg.cholesky(matrix), atol=1e-10)
     assert_allclose(lapack.invert_lower(factor), np.linalg.inv(factor), atol=1e-10)
-    assert_allclose(lapack.cholesky_inverse(factor), np.linalg.inv(matrix), atol=1e-10)
+    assert_allclose(lapack.cholesky_inverse(factor), np.tril(np.linalg.inv(matrix)), atol=1e-10)
 
 
 @pytest.mark.parametrize("transposed", [False, True])
