@@ -8,6 +8,7 @@ from gpl_dashboard.lon.depth import optimum_depths
 from gpl_dashboard.lon.descent import Descents, descend
 from gpl_dashboard.lon.edges import default_step, leave, tries_per_node
 from gpl_dashboard.lon.network import Network, Rules
+from gpl_dashboard.lon.relief import Relief
 
 DEFAULT_RULES = Rules()
 
@@ -17,12 +18,12 @@ def build_network(
     starts: Floats,
     rules: Rules = DEFAULT_RULES,
     seed: int = 0,
-    grid: Floats | None = None,
+    relief: Relief | None = None,
 ) -> Network:
-    """In 1-D and 2-D, `grid` may give the costs that depths are read from, to save tabulating."""
+    """In 1-D and 2-D, depths are read from `relief` if it is given, to save tabulating."""
     descents = descend(function, starts, rules.sizes(starts))
     atlas = Atlas(function, starts.shape[1], rules.smooth)
-    return connect(atlas, descents, atlas.file(descents), rules, seed, grid)[0]
+    return connect(atlas, descents, atlas.file(descents), rules, seed, relief)[0]
 
 
 def connect(
@@ -31,7 +32,7 @@ def connect(
     filed: Ints,
     rules: Rules,
     seed: int,
-    grid: Floats | None = None,
+    relief: Relief | None = None,
 ) -> tuple[Network, Ints]:
     """Leave every node, and every node that this finds. Also gives the node of each mark."""
     random = np.random.default_rng(seed)
@@ -58,7 +59,7 @@ def connect(
         optima.basins,
         optima.on_boundary,
         optima.plateau,
-        optimum_depths(atlas.function, optima.points, optima.costs, grid),
+        optimum_depths(atlas.function, optima.points, optima.costs, relief),
         *_weigh(sources[arrived], targets[arrived], len(optima)),
         step=step,
         starts=len(filed),

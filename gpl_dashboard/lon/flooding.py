@@ -9,15 +9,19 @@ from gpl_dashboard.lon.grouping import root_of
 _LEAST_DROP = float(np.finfo(float).tiny)
 
 
-def flood(table: Floats, share_ties: bool) -> tuple[Ints, Floats, Floats]:
-    """Each cell's pit, each pit's floor, and the level at which it spills into a better one."""
-    labels, pits = drain(table)
-    floors = table.ravel()[pits]
+def find_passes(table: Floats, labels: Ints, pits: int) -> tuple[Ints, Ints, Floats]:
+    """The pits on either side of each pass between watersheds, and its height."""
     first, second = np.empty((2, 4 * table.size), np.int64)
     heights = np.empty(4 * table.size)
-    count = _find_passes(table, labels, np.full(len(pits), -1), first, second, heights)
-    order = np.argsort(heights[:count])
-    return labels, floors, spill_levels(floors, first, second, heights, order, share_ties)
+    count = _list_passes(table, labels, np.full(pits, -1), first, second, heights)
+    return first[:count], second[:count], heights[:count]
+
+
+def spill_levels(
+    floors: Floats, first: Ints, second: Ints, heights: Floats, *, share_ties: bool
+) -> tuple[Floats, Ints]:
+    """The level at which each pit spills into a better one, and the pass that it takes, or -1."""
+    return _raise_water(floors, first, second, heights, np.argsort(heights), share_ties)
 
 
 def drain(table: Floats) -> tuple[Ints, Ints]:
@@ -74,7 +78,7 @@ def _follow_to_pits(below: Ints, labels: Ints) -> int:
 
 
 @njit(cache=True, nogil=True)
-def _find_passes(
+def _list_passes(
     table: Floats, labels: Ints, latest: Ints, first: Ints, second: Ints, heights: Floats
 ) -> int:
     """List the steps between watersheds. Of a run of steps between the same two, the lowest."""
@@ -105,20 +109,20 @@ def _find_passes(
 
 
 @njit(cache=True, nogil=True)
-def spill_levels(
+def _raise_water(
     floors: Floats, first: Ints, second: Ints, heights: Floats, order: Ints, share_ties: bool
-) -> Floats:
+) -> tuple[Floats, Ints]:
     """Raise the water over the passes in `order`; where two pools meet, the shallower one ends."""
     parents, twins = np.arange(len(floors)), np.arange(len(floors))
-    spills = np.full(len(floors), np.inf)
+    spills, outlets = np.full(len(floors), np.inf), np.full(len(floors), -1)
     for edge in order:
         a, b = root_of(parents, first[edge]), root_of(parents, second[edge])
         if a != b:
             if floors[b] < floors[a]:
                 a, b = b, a
-            parents[b], spills[b] = a, heights[edge]
+            parents[b], spills[b], outlets[b] = a, heights[edge], edge
             if share_ties and floors[a] == floors[b]:
                 twins[b] = a
     for pit in range(len(floors)):
         spills[pit] = spills[root_of(twins, pit)]
-    return spills
+    return spills, outlets

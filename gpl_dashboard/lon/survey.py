@@ -12,7 +12,7 @@ import numpy as np
 from gpl_dashboard.arrays import BatchFunction, Floats, Ints
 from gpl_dashboard.lon.atlas import Atlas
 from gpl_dashboard.lon.build import connect
-from gpl_dashboard.lon.depth import tabulate, watersheds
+from gpl_dashboard.lon.depth import relief_of
 from gpl_dashboard.lon.descent import Descents, descend, mirror
 from gpl_dashboard.lon.network import Network, Rules
 from gpl_dashboard.lon.restarts import axis_changes
@@ -40,10 +40,10 @@ def survey(function: BatchFunction, descents: Descents, rules: Rules, seed: int)
     random = np.random.default_rng([seed, 1])
     atlas = Atlas(function, dim, rules.smooth)
     filed = atlas.file(descents)
-    grid = drainage = None
+    relief = grid = drainage = None
     if dim <= 2:
-        grid = tabulate(function, dim)
-        sheds, pits = watersheds(grid)
+        relief = relief_of(function, dim)
+        grid, sheds, pits = relief.grid, relief.watersheds, relief.pits
         lowest = np.argsort(grid.ravel()[pits], kind="stable")
         lowest = lowest[: _MOST_PITS if len(pits) <= _MOST_PITS else _PITS_IF_TOO_MANY]
         posts = np.column_stack(np.unravel_index(pits[lowest], grid.shape)) / (len(grid) - 1)
@@ -58,7 +58,7 @@ def survey(function: BatchFunction, descents: Descents, rules: Rules, seed: int)
     if not crowded:
         posts = mirror(centres + random.uniform(-_AROUND, _AROUND, centres.shape))
         atlas.file(descend(function, posts, _SCOUT_SIZE), rules.most_nodes(dim))
-    network, node_of = connect(atlas, descents, filed, rules, seed, grid)
+    network, node_of = connect(atlas, descents, filed, rules, seed, relief)
 
     sightings = np.bincount(node_of[scouted] + 1, minlength=len(network) + 1)[1:]
     doubts = [hopeless, crowded, network.unconverged > 0.01 * count]

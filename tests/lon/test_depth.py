@@ -2,8 +2,13 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from gpl_dashboard.lon.depth import grid_depths, optimum_depths
+from gpl_dashboard.lon.depth import optimum_depths
+from gpl_dashboard.lon.relief import Relief
 from tests.optima import find_optima
+
+
+def grid_depths(grid):
+    return Relief(grid).depths()
 
 
 def depths_by_flooding(grid):
@@ -25,6 +30,26 @@ def depths_by_flooding(grid):
 def test_grid_depths_follow_the_definition(shape, seed):
     grid = np.random.default_rng(seed).normal(size=shape)
     np.testing.assert_allclose(grid_depths(grid), depths_by_flooding(grid))
+
+
+@pytest.mark.parametrize("shape", [(60,), (13, 17), (20, 9)])
+@pytest.mark.parametrize("seed", range(5))
+def test_optima_spill_as_if_they_were_written_into_the_grid(shape, seed):
+    """Some share a cell or touch, some lie above their cell's value, and some beside a hole."""
+    random = np.random.default_rng(seed)
+    grid = np.where(random.random(shape) < 0.05, np.inf, random.normal(size=shape))
+    points, costs = random.random((25, len(shape))), random.normal(-1, 1, 25)
+    cells = np.rint(points * (np.array(shape) - 1)).astype(int)
+    written = grid.copy()
+    np.minimum.at(written, tuple(cells.T), costs)
+    expected = []
+    for cell, cost in zip(map(tuple, cells), costs, strict=True):
+        for level in [cost, *np.sort(written[written > cost]), np.inf]:
+            pools, _ = ndimage.label(written <= level, np.ones((3,) * len(shape)))
+            if written[pools == pools[cell]].min() < cost:
+                break
+        expected.append(level)
+    np.testing.assert_allclose(Relief(grid).spills(points, costs), expected, atol=1e-12)
 
 
 def test_a_plateau_is_one_optimum_and_a_shelf_is_none():

@@ -10,6 +10,7 @@ from gpl_dashboard.lon.build import build_network
 from gpl_dashboard.lon.descent import Descents, costs_at, descend
 from gpl_dashboard.lon.metrics import measure
 from gpl_dashboard.lon.network import Rules
+from gpl_dashboard.lon.relief import Relief
 from gpl_dashboard.lon.survey import survey
 from gpl_dashboard.problems.problem import Problem
 from gpl_dashboard.problems.sampling import design
@@ -95,5 +96,7 @@ def map_network(problem: Problem, rules: Rules, lots: Sequence[Record], seed: in
 def measure_network(problem: Problem, rules: Rules, starts: int, seed: int) -> Record:
     points = design("lhs", starts, problem.dim, seed)
     # Only metrics are kept, so the depths may as well come from a coarse grid.
-    grid = costs_at(problem.costs, grid_points((33,) * problem.dim)) if problem.dim <= 2 else None
-    return measure(build_network(problem.costs, points, rules, derive_seed(seed, "moves"), grid))
+    relief = None
+    if problem.dim <= 2:
+        relief = Relief(costs_at(problem.costs, grid_points((33,) * problem.dim)))
+    return measure(build_network(problem.costs, points, rules, derive_seed(seed, "moves"), relief))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from gpl_dashboard.lon import depth
 from gpl_dashboard.lon.build import build_network
 from gpl_dashboard.lon.descent import costs_at
 from gpl_dashboard.lon.network import Network, Rules
+from gpl_dashboard.lon.relief import Relief
 from gpl_dashboard.lon.spline import Spline
 from gpl_dashboard.problems.sampling import design
 from gpl_dashboard.studies.task import Record, derive_seed
@@ -22,6 +24,7 @@ from gpl_dashboard.studies.task import Record, derive_seed
 # Stands for the GP mean among the realisations' numbers.
 MEAN = -1
 _TABULATED_TOGETHER = 32
+_STRIPS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,17 +32,17 @@ class Landscape:
     network: Network
     # The costs on an even grid, for one or two inputs.
     grid: Floats | None
+    # Deepest first. A grid's hold steady when equally good optima trade places.
+    depths: Floats
 
-    @property
-    def depths(self) -> Floats:
-        """Deepest first. A grid's hold steady when equally good optima trade places."""
-        if self.grid is None:
-            return np.sort(self.network.depths)[::-1]
-        return depth.grid_depths(self.grid)[: len(self.network)]
+    @classmethod
+    def without_grid(cls, network: Network) -> Self:
+        return cls(network, None, np.sort(network.depths)[::-1])
 
-    def raised(self, offset: float) -> "Landscape":
+    def raised(self, offset: float) -> Self:
         network = replace(self.network, costs=self.network.costs + offset)
-        return Landscape(network, None if self.grid is None else self.grid + offset)
+        grid = None if self.grid is None else self.grid + offset
+        return replace(self, network=network, grid=grid)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,14 +64,18 @@ class Search:
 
     @cached_property
     def _points(self) -> Floats:
-        return design("lhs", self.starts, self.dim, self.seed)
+        points = design("lhs", self.starts, self.dim, self.seed)
+        # Neighbours in turn find their part of a spline in the cache. The order changes no result.
+        return points[np.lexsort((points[:, -1], np.floor(_STRIPS * points[:, 0])))]
 
     def landscape(self, function: BatchFunction) -> Landscape:
-        grid = None
-        if self.dim <= 2:
-            # One fine grid serves all, or a narrow basin could show in the truth's depths alone.
-            grid = costs_at(function, self._grid_points)
-        return Landscape(build_network(function, self._points, self.rules, self.seed, grid), grid)
+        build = partial(build_network, function, self._points, self.rules, self.seed)
+        if self.dim > 2:
+            return Landscape.without_grid(build())
+        # One fine grid serves all, or a narrow basin could show in the truth's depths alone.
+        relief = Relief(costs_at(function, self._grid_points))
+        network = build(relief)
+        return Landscape(network, relief.grid, relief.depths()[: len(network)])
 
     @cached_property
     def _grid_points(self) -> Floats:

@@ -93,7 +93,7 @@ def landscape_of(fit: Fit, number: int) -> Landscape | None:
     if fit.record["grid"]:
         return next(ensemble_of(fit).landscapes([number]))
     kept = fit.record["networks"][number - MEAN :]
-    return Landscape(networks.from_record(kept[0]), None) if kept else None
+    return Landscape.without_grid(networks.from_record(kept[0])) if kept else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +119,8 @@ class Subject:
 
     @cached_property
     def landscape(self) -> Landscape:
-        return Landscape(networks.from_record(self.truth["network"]), self.truth["grid"])
+        network = networks.from_record(self.truth["network"])
+        return Landscape(network, self.truth["grid"], self.truth["depths"])
 
     def typical_fit(self, samples: int) -> Fit:
         """The one with the median resolution."""
