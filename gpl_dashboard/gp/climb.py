@@ -69,9 +69,8 @@ class Space:
         lower, upper = limits[first].T
         return cls(start, np.eye(len(first))[member], lower, upper, centring / spreads**2)
 
-    def merit(self, model: Model) -> float:
+    def merit(self, model: Model, position: Floats) -> float:
         """The log likelihood plus the log prior."""
-        position = self.position(model)
         return model.log_likelihood - float(position @ self.pull @ position) / 2
 
     def position(self, model: Model) -> Floats:
@@ -88,21 +87,19 @@ class Space:
         fitted = Kernel(kernel.name, weights / weights.sum(), rates)
         return Model(self.start.data, fitted, max(float(values[-1]), NOISE_FLOOR))
 
-    def slope(self, model: Model) -> tuple[Floats, Floats]:
+    def slope(self, model: Model, position: Floats) -> tuple[Floats, Floats]:
         gradient, information = gradient_and_information(model)
         # Weights are rescaled to sum to 1, so raising one lowers all.
         chain, count = np.eye(len(gradient)), len(model.kernel.weights)
         chain[:count, :count] -= model.kernel.weights
         chain = chain @ self.ties
-        return gradient @ chain - self.pull @ self.position(
-            model
-        ), chain.T @ information @ chain + self.pull
+        return gradient @ chain - self.pull @ position, chain.T @ information @ chain + self.pull
 
 
 def tuned_parameters(model: Model) -> float:
     """How many hyperparameters the data, rather than the prior, decided."""
     space = Space.around(model, POOLED)
-    curvature = space.slope(model)[1]
+    curvature = space.slope(model, space.position(model))[1]
     vague = 0.1 * np.eye(len(curvature))
     return float(np.trace(np.linalg.solve(curvature + vague, curvature - space.pull)))
 
@@ -136,12 +133,12 @@ def _with_secant(curvature: Floats, step: Floats, change: Floats) -> Floats:
 def climb(start: Model, spread: float) -> Iterator[tuple[float, Model]]:
     """Ever better models with their merits, beginning with `start`, until a local maximum."""
     space, model, radius = Space.around(start, spread), start, _FIRST_RADIUS
-    merit = space.merit(model)
+    position = space.position(model)
+    merit = space.merit(model, position)
     yield merit, model
     last: tuple[Floats, Floats] | None = None
     for _ in range(_MOST_STEPS):
-        position = space.position(model)
-        gradient, curvature = space.slope(model)
+        gradient, curvature = space.slope(model, position)
         if last:
             curvature = _with_secant(curvature, last[0], last[1] - gradient)
         gain = -math.inf
@@ -152,10 +149,11 @@ def climb(start: Model, spread: float) -> Iterator[tuple[float, Model]]:
             if promised < _TOLERANCE:
                 return
             trial = space.model(position + step)
-            gain = space.merit(trial) - merit
+            reached = space.position(trial)
+            gain = space.merit(trial, reached) - merit
             if gain < promised / 4:
                 radius = float(np.abs(step).max()) / 3
             elif gain > promised * 0.7:
                 radius = min(2 * radius, _LARGEST_RADIUS)
-        model, merit, last = trial, merit + gain, (step, gradient)
+        model, position, merit, last = trial, reached, merit + gain, (step, gradient)
         yield merit, model

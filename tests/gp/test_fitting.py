@@ -41,12 +41,14 @@ def test_gradient_matches_finite_differences(name, spread, known_noise):
     model = space.model(space.position(space.start) + nudge)
     assert model.at_known_noise == bool(known_noise)
     position = space.position(model)
-    differences = [
-        (space.merit(space.model(position + step)) - space.merit(space.model(position - step)))
-        / 2e-5
-        for step in 1e-5 * np.eye(len(position))
-    ]
-    assert space.slope(model)[0] == pytest.approx(differences, rel=1e-5, abs=1e-5)
+
+    def merit_at(place):
+        moved = space.model(place)
+        return space.merit(moved, space.position(moved))
+
+    steps = 1e-5 * np.eye(len(position))
+    differences = [(merit_at(position + step) - merit_at(position - step)) / 2e-5 for step in steps]
+    assert space.slope(model, position)[0] == pytest.approx(differences, rel=1e-5, abs=1e-5)
 
 
 @pytest.mark.parametrize("seed", range(3))
