@@ -1,5 +1,6 @@
 """A table as a sortable grid."""
 
+from string import ascii_uppercase, digits
 from typing import Any
 
 import dash_ag_grid as dag
@@ -15,6 +16,8 @@ _ROWS_WITHOUT_SCROLLING = 12
 _ROW_HEIGHT = 30
 _HEADER_HEIGHT = 34
 _BORDERS = 3
+# In pixels. Other characters average 6.7.
+_WIDE_CHARACTERS = dict.fromkeys(digits + ascii_uppercase, 8.3) | dict.fromkeys("mwMW%", 12.0)
 
 
 def layout(table: Table) -> list[Component]:
@@ -94,7 +97,7 @@ def _column(
 
 
 def _least_width(name: str, texts: list[str]) -> int:
-    # Digits are wider than most letters, and a heading needs room for its sorting arrow.
-    widths = (6.7 * len(text) + 1.6 * sum(map(str.isdigit, text)) for text in texts)
+    widths = (sum(_WIDE_CHARACTERS.get(letter, 6.7) for letter in text) for text in set(texts))
+    # A heading needs room for its sorting arrow.
     heading = 7.4 * max(map(len, name.split()), default=0) + 6
     return min(round(max([heading, *widths])) + 34, 900)
