@@ -1,4 +1,6 @@
-"""Is Analyse right? `python -m benchmarks.analyse_accuracy [tables FOLDER | support | regret]`.
+"""Is Analyse right?
+
+    python -m benchmarks.analyse_accuracy [tables FOLDER | support | regret | intervals]
 
 `tables` needs the PV-Lab and Olympus files named below, which the project does not ship.
 """
@@ -20,6 +22,7 @@ from gpl_dashboard.problems.sampling import design
 from gpl_dashboard.problems.tables.file import TableFile
 from gpl_dashboard.studies import catalogue
 from gpl_dashboard.studies.analyse.spec import AnalyseSpec
+from gpl_dashboard.studies.analyse.surrogate import Surrogate
 
 TABLES = {
     "pvlab_autoam.csv": "maximise",
@@ -141,9 +144,43 @@ def regret():
     )
 
 
+def _held_by_intervals(problem, count, seed):
+    """The shares of new designs, and of best predictions, that are held: plain, then widened."""
+    points, new = np.split(design("uniform", count + 1000, problem.dim, seed), [count])
+    file = TableFile.from_arrays(points, problem.costs(points))
+    result = analyse_up_to("candidates", file, bounds=["0:1"] * problem.dim, seed=seed)
+    if not result.trusted:
+        return None
+    places = np.vstack([result.part("candidates")["designs"][0], new])
+    surrogate = Surrogate.from_record(result.dataset, result.records["fit"])
+    means, deviations = surrogate.predict(places)
+    truth, shares = problem.costs(places), []
+    for widening in (1, result.validation["widening"]):
+        _, low, high = surrogate.interval(means, widening * deviations)
+        held = (low <= truth) & (truth <= high)
+        shares += [held[1:].mean(), held[0]]
+    return [*shares, result.validation["widening"]]
+
+
+def intervals():
+    names = ["himmelblau", "branin", "styblinski-tang", "levy", "griewank", "rosenbrock"]
+    problems = [*resolve(names, dim=2), *resolve(["hartmann3"]), *resolve(["bbob:1-24:9"], dim=3)]
+    rows = []
+    for per_input in (6, 12, 25):
+        found = [_held_by_intervals(p, per_input * p.dim, at) for at, p in enumerate(problems)]
+        *shares, widenings = np.transpose([each for each in found if each])
+        means = [f"{np.mean(shares[at]):.0%}" for at in (0, 2, 1, 3)]
+        rows.append([per_input, len(widenings), np.median(widenings), *means])
+    header = ["Designs per input", "Tables", "Median widening", "New designs, plain", "Widened"]
+    title = f"The truth inside its 90% interval, on {len(problems)} functions"
+    print_table(title, [*header, "Best prediction, plain", "Widened"], rows)
+
+
 if __name__ == "__main__":
     if sys.argv[1:]:
-        {"tables": tables, "support": support, "regret": regret}[sys.argv[1]](*sys.argv[2:])
+        parts = {"tables": tables, "support": support, "regret": regret, "intervals": intervals}
+        parts[sys.argv[1]](*sys.argv[2:])
     else:
         support()
         regret()
+        intervals()

@@ -96,7 +96,7 @@ class Realisation:
 
 
 def _assemble(
-    model: Model, coefficients: Floats, priors: list[Waves | Plane | None]
+    model: Model, coefficients: Floats, priors: list[Waves | Plane | None], widening: float = 1.0
 ) -> Realisation:
     kernel, data, form = model.kernel, model.data, KERNELS[model.kernel.name]
     terms = [
@@ -106,7 +106,7 @@ def _assemble(
             np.array(data.points.T[rates > 0], float, order="C"),
             weight * data.scale * coefficients,
             prior,
-            model.amplitude * math.sqrt(weight),
+            widening * model.amplitude * math.sqrt(weight),
         )
         for shape, weight, rates, prior in zip(
             kernel.shapes, kernel.weights, kernel.rates, priors, strict=True
@@ -125,8 +125,11 @@ def _draw_prior(
     return Waves.draw(SMOOTHNESS[shape], rates, count, rarest, rng)
 
 
-def realise(model: Model, seed: int) -> Realisation:
-    """One function that the data leave possible. The same seed draws it again."""
+def realise(model: Model, seed: int, widening: float = 1.0) -> Realisation:
+    """One function that the data leave possible. The same seed draws it again.
+
+    `widening` multiplies its distance from the posterior mean.
+    """
     rng, kernel, data = np.random.default_rng(seed), model.kernel, model.data
     noise_ratios = np.maximum(model.noise_ratio * data.noise_weights, NOISE_FLOOR)
     drawn = np.sqrt(noise_ratios) * rng.standard_normal(len(data))
@@ -136,7 +139,7 @@ def realise(model: Model, seed: int) -> Realisation:
         priors.append(prior := _draw_prior(shape, rates[rates > 0], rarest, rng))
         drawn += math.sqrt(weight) * prior(data.points[:, rates > 0])
     correction = math.sqrt(model.standard_signal) * cholesky_solve(model.factor, drawn)
-    return _assemble(model, model.coefficients - correction, priors)
+    return _assemble(model, model.coefficients - widening * correction, priors, widening)
 
 
 def mean_function(model: Model) -> Realisation:

@@ -12,7 +12,7 @@ import numpy as np
 from pydantic import BaseModel
 
 # Raise this when a change alters any task's numbers, so that stale records are not reused.
-METHOD_VERSION = 2
+METHOD_VERSION = 3
 
 # Dicts with text keys, lists, text, numbers, None and numeric arrays, nested freely.
 Record: TypeAlias = dict[str, Any]

@@ -55,6 +55,12 @@ def _facts(result: AnalyseResult) -> Facts:
             _shown(checked["coverage90"], ".1%"),
             "The share of held-out designs inside their 90% intervals.",
         ),
+        Fact(
+            "Intervals widened",
+            f"{checked['widening']:.2f} times" if checked["widening"] >= 1.005 else "No",
+            "On every other tab, the model’s doubt is multiplied by what it would have taken to "
+            "hold nine held-out designs in ten.",
+        ),
         Fact("Typical error", f"{checked['rmse']:.3g}", "The root-mean-square held-out error."),
         Fact(
             "Designs",
@@ -68,7 +74,7 @@ def _facts(result: AnalyseResult) -> Facts:
     ]
     if variance := dataset.merged[2]:
         meaning = "The standard deviation among evaluations of one design."
-        facts.insert(4, Fact("Replicates' noise", f"{variance**0.5:.3g}", meaning))
+        facts.insert(5, Fact("Replicates' noise", f"{variance**0.5:.3g}", meaning))
     return Facts(f"{checked['folds']}-fold cross-validation", facts)
 
 

@@ -38,7 +38,8 @@ class AnalyseResult(Result[AnalyseSpec]):
 
     @cached_property
     def validation(self) -> Record:
-        return self.records["validation"]
+        # A run stored without a widening was computed without one.
+        return {"widening": 1.0} | self.records["validation"]
 
     @property
     def trusted(self) -> bool:
@@ -59,7 +60,8 @@ class AnalyseResult(Result[AnalyseSpec]):
     def resolution(self) -> float:
         """In the objective's units. On a logarithmic scale, that near the best value."""
         best = self.scale.to_costs(self.dataset.values).min()
-        ends = self.scale.to_values(best + np.array([0, self.records["fit"]["resolution"]]))
+        depth = self.validation["widening"] * self.records["fit"]["resolution"]
+        ends = self.scale.to_values(best + np.array([0, depth]))
         return float(np.ptp(ends))
 
     @cached_property
@@ -135,7 +137,7 @@ class AnalyseResult(Result[AnalyseSpec]):
             "left_out": [{"row": row, "reason": reason} for row, reason in dataset.left_out],
             "scale": self.scale.kind,
             "kernels": [model["kernel"]["name"] for model in self.records["fit"]["models"]],
-            "cv": {key: checked[key] for key in ("r2", "coverage90", "rmse", "folds")},
+            "cv": {key: checked[key] for key in ("r2", "coverage90", "rmse", "folds", "widening")},
             "verdict": checked["verdict"],
             "resolution": self.resolution,
             "optima": self._optima(),

@@ -61,6 +61,8 @@ class Surrogate:
     # The share of an evaluation's noise that replicates average away. The rest is the design's.
     averaging: float
     models: tuple[Model, ...]
+    # Multiplies every doubt, where validation has shown the models to be too sure of themselves.
+    widening: float = 1.0
 
     @property
     def constant(self) -> bool:
@@ -78,7 +80,8 @@ class Surrogate:
         """The function's mean and standard deviation, without the noise."""
         means = np.array([model.mean(points) for model in self.models])
         variances = np.array([model.deviation(points) ** 2 for model in self.models])
-        return means.mean(axis=0), np.sqrt(variances.mean(axis=0) + means.var(axis=0))
+        deviations = np.sqrt(variances.mean(axis=0) + means.var(axis=0))
+        return means.mean(axis=0), self.widening * deviations
 
     def interval(self, means: Floats, deviations: Floats) -> Floats:
         """Rows of medians, lower and upper 90% limits, in the user's units."""
@@ -91,10 +94,10 @@ class Surrogate:
         return first if first is last else lambda points: (first(points) + last(points)) / 2
 
     def realisation(self, number: int, seed: int) -> Realisation:
-        return realise(self.models[number % len(self.models)], seed)
+        return realise(self.models[number % len(self.models)], seed, self.widening)
 
     def resolution(self) -> float:
-        return float(np.mean([resolution(model) for model in self.models]))
+        return self.widening * float(np.mean([resolution(model) for model in self.models]))
 
     def usual_doubt(self) -> float:
         """The function's typical standard deviation at a design, had that not been evaluated."""
@@ -102,7 +105,7 @@ class Surrogate:
             np.median(model.leave_one_out[1] ** 2 - model.noise_variance * model.data.noise_weights)
             for model in self.models
         ]
-        return max(float(np.mean(variances)), 0.0) ** 0.5
+        return self.widening * max(float(np.mean(variances)), 0.0) ** 0.5
 
     def refitted(self, dataset: Dataset, seed: int) -> Self:
         """The same scale and kernels, tuned to other data."""
@@ -121,9 +124,8 @@ class Surrogate:
 
 
 def fit_surrogate(dataset: Dataset, seed: int) -> Surrogate:
-    scale = _choose_scale(dataset, seed)
-    data = _data(dataset, scale)
-    models = [fit_best(data, seed)]
+    scale, best = _on_best_scale(dataset, seed)
+    data, models = best.data, [best]
     # On few designs, the kernel that scores best is often too sure of itself.
     if (
         len(data) <= PILOT_POINTS
@@ -142,19 +144,22 @@ def fit_surrogate(dataset: Dataset, seed: int) -> Surrogate:
     return replace(surrogate, averaging=measured / (measured + unexplained)).refitted(dataset, seed)
 
 
-def _choose_scale(dataset: Dataset, seed: int) -> Scale:
-    """The one on which the other designs best predict each value, in the user's units."""
+def _on_best_scale(dataset: Dataset, seed: int) -> tuple[Scale, Model]:
+    """The scale on which the other designs best predict each value, and the model there."""
     scales = plausible_scales(dataset.evaluations, dataset.sign, dataset.log_objective)
-    if len(scales) == 1:
-        return scales[0]
-    order = np.random.default_rng(seed).permutation(len(dataset.designs))
-    sample = part_of(dataset, np.sort(order[:_SCALE_POINTS]))
+    sample = dataset
+    if len(scales) > 1 and len(dataset.designs) > _SCALE_POINTS:
+        order = np.random.default_rng(seed).permutation(len(dataset.designs))
+        sample = part_of(dataset, np.sort(order[:_SCALE_POINTS]))
+    models = {scale: fit_best(_data(sample, scale), seed) for scale in scales}
 
     def score(scale: Scale) -> float:
-        data = _data(sample, scale)
+        """In the user's units, so that scales compare."""
+        data = models[scale].data
         if data.constant:
             return -np.inf
-        densities = leave_one_out_scores(fit_best(data, seed)) - scale.log_slopes(data.values)
+        densities = leave_one_out_scores(models[scale]) - scale.log_slopes(data.values)
         return densities.mean() - np.log(data.scale) - _SCALE_LEAD * (scale.kind != "linear")
 
-    return max(scales, key=score)
+    best = max(scales, key=score) if len(scales) > 1 else scales[0]
+    return best, models[best] if sample is dataset else fit_best(_data(dataset, best), seed)

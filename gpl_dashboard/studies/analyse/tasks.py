@@ -1,6 +1,7 @@
 """The tasks of Analyse. Those that look for optima do nothing if the verdict is unreliable."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from gpl_dashboard.lon.network import Rules
 from gpl_dashboard.problems.tables.dataset import Dataset
 from gpl_dashboard.problems.tables.loading import load
 from gpl_dashboard.studies.analyse import effects, matching, suggestions, validation
+from gpl_dashboard.studies.analyse.scales import plausible_scales
 from gpl_dashboard.studies.analyse.search import Search
 from gpl_dashboard.studies.analyse.spec import AnalyseSpec
 from gpl_dashboard.studies.analyse.surrogate import Surrogate, fit_surrogate
@@ -42,17 +44,18 @@ def judge_folds(data: Record, folds: Sequence[Record]) -> Record:
     return validation.gather(Dataset.from_record(data), folds)
 
 
-def _search(data: Record, fit: Record, seed: int) -> Search:
+def _search(data: Record, fit: Record, checked: Record, seed: int) -> Search:
     dataset = Dataset.from_record(data)
-    return Search(dataset, Surrogate.from_record(dataset, fit), seed)
+    surrogate = replace(Surrogate.from_record(dataset, fit), widening=checked["widening"])
+    return Search(dataset, surrogate, seed)
 
 
-def _trusted(checked: Record) -> bool:
+def _trusted(checked: Record, **_: Any) -> bool:
     return checked["verdict"] != "unreliable"
 
 
-def search_mean(checked: Record, starts: int, rules: Rules, **model: Any) -> Record:
-    if not _trusted(checked):
+def search_mean(starts: int, rules: Rules, **model: Any) -> Record:
+    if not _trusted(**model):
         return {}
     search = _search(**model)
     mean = search.network(search.mean, starts, rules)
@@ -87,12 +90,12 @@ def connect_realisations(
     return {"networks": [search.network(search.realisation(n), starts, rules) for n in numbers]}
 
 
-def weigh_inputs(checked: Record, **model: Any) -> Record:
-    return effects.importance(_search(**model)) if _trusted(checked) else {}
+def weigh_inputs(**model: Any) -> Record:
+    return effects.importance(_search(**model)) if _trusted(**model) else {}
 
 
-def suggest_designs(checked: Record, count: int, **model: Any) -> Record:
-    return suggestions.suggest(_search(**model), count, _trusted(checked))
+def suggest_designs(count: int, **model: Any) -> Record:
+    return suggestions.suggest(_search(**model), count, _trusted(**model))
 
 
 def find_similar(points: Floats, costs: Floats) -> Record:
@@ -119,7 +122,8 @@ def plan(spec: AnalyseSpec) -> list[Task]:
         tasks.append(Task(name, work, given, label, seconds + factorising, 60 + 5e-5 * size**2))
         return tasks[-1]
 
-    fitting = 0.05 + min(size, 400) * dim / 4000
+    scales = plausible_scales(dataset.evaluations, dataset.sign, dataset.log_objective)
+    fitting = len(scales) * (0.1 + min(size, 400) * dim / 6000)
     tuning = (min(size, 1600) / 1400) ** 3
     evaluation = 1.5e-6 + size * (2 + dim / 5) * 1e-9
     descent = 60 * dim * evaluation
@@ -137,10 +141,10 @@ def plan(spec: AnalyseSpec) -> list[Task]:
     ]  # fmt: skip
     checked = add("validation", judge_folds, "Cross-validating", 0, data=data, folds=folds)
 
-    model = {"data": data, "fit": fit, "seed": spec.seed}
+    model = {"data": data, "fit": fit, "checked": checked, "seed": spec.seed}
     effort = {"starts": _MEAN_EFFORT * (spec.starts or max(starts, 2500 // dim**2)), "rules": rules}
     label = "Finding optima"
-    mean = add("mean", search_mean, label, 10 * searching, checked=checked, **effort, **model)
+    mean = add("mean", search_mean, label, 10 * searching, **effort, **model)
     shared = {"mean": mean, "starts": starts, **model}
     batches = [
         add(
@@ -154,7 +158,6 @@ def plan(spec: AnalyseSpec) -> list[Task]:
         for n in _batches(spec.realisations, _REALISATIONS_PER_TASK)
     ]
     add("candidates", match_optima, "Matching optima", 0.05, mean=mean, batches=batches, **model)
-    model["checked"] = checked
     add(
         "next",
         suggest_designs,

@@ -27,6 +27,8 @@ GOOD_R2, GOOD_COVERAGE, USABLE_R2, DESIGNS_PER_INPUT = 0.8, 0.8, 0.3, 5
 _TWINS = 0.002
 # Up to here every fold also chooses its own scale and kernels.
 MOST_DESIGNS_FITTED_AFRESH = 300
+# The score of a value that no interval could hold.
+_LOST = 1e6
 
 
 def assign_folds(points: Floats, seed: int) -> Ints:
@@ -51,10 +53,13 @@ def predict_fold(dataset: Dataset, held_out: Ints, start: Surrogate | None, seed
         noise = surrogate.noise_variance * noise_weights(counts, surrogate.averaging)
         deviations = np.sqrt(deviations**2 + noise)
         scores = dataset.sign * (costs - means) / deviations
+        doubts = deviations / surrogate.models[0].data.scale
     return {
         "designs": held_out,
         "predictions": surrogate.interval(means, deviations),
-        "scores": np.nan_to_num(scores, nan=1e6, posinf=1e6, neginf=-1e6),
+        "scores": np.nan_to_num(scores, nan=_LOST, posinf=_LOST, neginf=-_LOST),
+        # Each prediction's standard deviation, as a share of the training values'.
+        "doubts": np.nan_to_num(doubts, nan=1.0, posinf=1.0),
     }
 
 
@@ -64,12 +69,27 @@ def verdict_for(r2: float, coverage: float, designs: int, inputs: int) -> Verdic
     return "good" if r2 >= GOOD_R2 and coverage >= GOOD_COVERAGE else "rough"
 
 
+def widening_for(scores: Floats, doubts: Floats) -> float:
+    """How many times wider a 90% interval must be to hold a new design nine times in ten.
+
+    This is the conformal quantile of the held-out scores. It stops where a typical prediction
+    would be as unsure as the values are spread, which is as unsure as knowing nothing.
+    """
+    misses = np.sort(abs(scores[abs(scores) < _LOST]))
+    if not len(misses):
+        return 1.0
+    rank = min(math.ceil(9 * (len(misses) + 1) / 10), len(misses))
+    return max(min(float(misses[rank - 1]) / Z90, 1 / float(np.median(doubts))), 1.0)
+
+
 def gather(dataset: Dataset, folds: Sequence[Record]) -> Record:
     order = np.argsort(np.concatenate([fold["designs"] for fold in folds]))
     predictions = np.hstack([fold["predictions"] for fold in folds])[:, order]
     scores = np.concatenate([fold["scores"] for fold in folds])[order]
     rmse, r2 = rmse_and_r2(predictions[0], dataset.values)
     coverage = math.nan if math.isnan(r2) else float(np.mean(abs(scores) <= Z90))
+    verdict = verdict_for(r2, coverage, len(scores), dataset.dim)
+    doubts = np.concatenate([fold["doubts"] for fold in folds])
     return {
         "folds": len(folds),
         "predictions": predictions,
@@ -77,5 +97,6 @@ def gather(dataset: Dataset, folds: Sequence[Record]) -> Record:
         "r2": r2,
         "rmse": rmse,
         "coverage90": coverage,
-        "verdict": verdict_for(r2, coverage, len(scores), dataset.dim),
+        "verdict": verdict,
+        "widening": 1.0 if verdict == "unreliable" else widening_for(scores, doubts),
     }

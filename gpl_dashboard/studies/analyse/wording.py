@@ -9,6 +9,7 @@ from gpl_dashboard.arrays import Floats
 from gpl_dashboard.problems.tables.dataset import Axis, Dataset
 from gpl_dashboard.studies.analyse import validation
 from gpl_dashboard.studies.analyse.scales import Scale
+from gpl_dashboard.studies.analyse.surrogate import Z90
 from gpl_dashboard.studies.networks import from_record
 from gpl_dashboard.studies.task import Record
 from gpl_dashboard.words import counted, listed
@@ -100,7 +101,14 @@ def optima(dataset: Dataset, found: Record, resolution: float) -> list[str]:
 
 def doubts(dataset: Dataset, checked: Record) -> Iterator[str]:
     if checked["verdict"] == "rough" and checked["coverage90"] < validation.GOOD_COVERAGE:
-        yield "The intervals missed too often, so every interval and share here is too confident."
+        widening = checked["widening"]
+        if np.mean(abs(checked["scores"]) <= widening * Z90) < validation.GOOD_COVERAGE:
+            yield "The intervals missed too often, so every interval and share is too confident."
+        else:
+            yield (
+                f"The model’s own intervals missed too often, so they are made {widening:.1f} "
+                "times as wide. Support, chances and suggestions allow for that."
+            )
     if checked["verdict"] == "rough" and checked["r2"] < 0.5 and len(dataset.designs) < 50:
         yield "With so few designs, noise alone reaches such an R² now and then."
 

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from gpl_dashboard.studies import catalogue, execute
 from gpl_dashboard.studies.analyse import validation
 from gpl_dashboard.studies.analyse.scales import plausible_scales
 from gpl_dashboard.studies.analyse.spec import AnalyseSpec
-from gpl_dashboard.studies.analyse.surrogate import fit_surrogate
+from gpl_dashboard.studies.analyse.surrogate import Z90, fit_surrogate
 
 HIMMELBLAU_OPTIMA = [[3, 2], [-2.805, 3.131], [-3.779, -3.283], [3.584, -1.848]]
 LINK, FORMULA = '<a href="x">y</a>', "=1+1"
@@ -200,3 +201,51 @@ def test_few_whole_number_designs_run_out():
 def test_direction_is_never_guessed():
     with pytest.raises(InputError, match="minimise or maximise 'loss'"):
         spec_for({"x": noise(9), "loss": noise(9, 1)}, None)
+
+
+@pytest.mark.parametrize("count", [9, 14, 40, 300])
+def test_widened_intervals_hold_nine_new_scores_in_ten(count):
+    """Whatever the errors' distribution, here heavy-tailed and five times too large."""
+    scores = 5 * np.random.default_rng(count).standard_t(3, (1500, count + 1))
+    doubts = np.full(count, 1e-4)
+    held = [
+        abs(new) <= Z90 * validation.widening_for(np.array(old), doubts) for new, *old in scores
+    ]
+    assert 0.88 <= np.mean(held) <= 0.95
+
+
+def test_widening_never_narrows_and_stops_at_knowing_nothing():
+    doubts = np.full(20, 0.25)
+    assert validation.widening_for(np.full(20, 0.1), doubts) == 1
+    assert validation.widening_for(np.full(20, 100.0), doubts) == 4
+    # No interval holds a value outside the scale, so those do not count.
+    lost = np.append(np.full(5, 1e6), np.full(15, 2 * Z90))
+    assert validation.widening_for(lost, doubts) == pytest.approx(2)
+
+
+def test_a_model_that_is_too_sure_of_itself_gives_intervals_that_hold_the_truth():
+    (problem,) = resolve(["bbob:11:3"], dim=2)
+    x = np.random.default_rng(40).random((14, 2))
+    columns = {"a": x[:, 0], "b": x[:, 1], "y": problem.values(x)}
+    result = analyse(columns, table={"objective": "y", "bounds": ["0:1"] * 2})
+    found = result.to_dict()
+    assert found["cv"]["coverage90"] < 0.6 and "times as wide" in found["warnings"][0]
+    candidates = result.part("candidates")
+    along_a = np.tile(candidates["designs"][0], (49, 1))
+    along_a[:, 0] = candidates["slices"]["amounts"][0, 0]
+    _, low, high = candidates["slices"]["predictions"][:, 0, 0]
+    truth = problem.values(along_a)
+    assert np.mean((low <= truth) & (truth <= high)) >= 0.8
+
+
+def test_realisations_spread_as_widely_as_the_widened_intervals():
+    x = design("lhs", 20, 2, 0)
+    dataset = load(spec_for({"a": x[:, 0], "b": x[:, 1], "y": np.sin(5 * x).prod(axis=1)}).table)
+    plain = fit_surrogate(dataset, 0)
+    plain = replace(plain, models=plain.models[:1])
+    wide, points = replace(plain, widening=3.0), design("lhs", 50, 2, 1)
+    means, deviations = plain.predict(points)
+    np.testing.assert_allclose(wide.predict(points), [means, 3 * deviations])
+    drawn, wider = (each.realisation(0, 5)(points) - means for each in (plain, wide))
+    np.testing.assert_allclose(wider, 3 * drawn, atol=1e-5)
+    assert wide.resolution() == pytest.approx(3 * plain.resolution())
