@@ -72,6 +72,11 @@ def preview(choice: TableChoice) -> list[ColumnPreview]:
             axis = axes.get(column.name)
             span = axis.bounds if axis else span
             lower, _, upper = bounds.get(column, "").partition(":")
+            # An end that was left to the data stays empty, or it would replace what is being typed.
+            lower, upper = (
+                "" if span and text == str(span[at]) else text
+                for at, text in enumerate((lower, upper))
+            )
             settings = {"role": "input", "lower": lower, "upper": upper} | {
                 key: getattr(axis, key, False) if named is None else column in named
                 for key, named in scales.items()

@@ -164,6 +164,7 @@ def test_corrections_change_only_what_was_touched():
     choice = corrected(choice, {0: {"value": "q"}, 1: {"upper": "20"}, 3: {"role": "ignore"}})
     dataset = load(choice)
     assert (dataset.names, len(dataset.rows), dataset.axes[0].bounds[1]) == (["a", "b"], 20, 20)
+    assert [preview(choice)[1].settings[end] for end in ("lower", "upper")] == ["", "20"]
     assert dataset.axes[1].log and not load(corrected(choice, {2: {"log": False}})).axes[1].log
     assert len(load(corrected(choice, {0: {"value": POOLED}})).rows) == 40
     assert load(with_objective(choice, "a")).names == ["b"]
