@@ -1,8 +1,9 @@
-// Reading the form, and the picker of problems.
+// When the form is read, and the picker of problems.
 (() => {
   const gpl = ((window.dash_clientside ??= {}).gpl ??= {});
   const mantine = (window.dashMantineFunctions ??= {});
   const TYPING_PAUSE_MS = 400;
+  const TURNS_FOR_FIELDS = 5;
   let pause;
 
   function showPreview({ problem, problems, bounds }) {
@@ -12,18 +13,23 @@
     if (frame) frame.style.backgroundImage = `url("${frame.dataset.previews}?${query}")`;
   }
 
-  gpl.readForm = (_values, _flags, tables) => {
-    const [settings, flags] = dash_clientside.callback_context.inputs_list;
-    const named = [...settings, ...flags].map(({ id, value }) => [id.setting ?? id.flag, value]);
-    const form = { fields: Object.fromEntries(named), tables };
+  gpl.awaitPause = () => {
+    const [settings] = dash_clientside.callback_context.inputs_list;
     const page = location.pathname;
     clearTimeout(pause);
     pause = setTimeout(() => {
       if (location.pathname !== page) return;
-      showPreview(form.fields);
-      dash_clientside.set_props("settled-form", { data: form });
+      showPreview(Object.fromEntries(settings.map(({ id, value }) => [id.setting, value])));
+      dash_clientside.set_props("form-paused", { data: Date.now() });
     }, TYPING_PAUSE_MS);
-    return form;
+    return dash_clientside.no_update;
+  };
+
+  // A field passes on its value after a timer, a render and an effect. Those queue ahead of these
+  // turns, so Run comes after them however busy the browser is.
+  gpl.afterFields = async (clicks) => {
+    for (let turn = 0; turn < TURNS_FOR_FIELDS; turn++) await new Promise((go) => setTimeout(go));
+    return clicks;
   };
 
   mantine.problemOption = ({ option }, { about, previews }) => {

@@ -8,25 +8,3 @@ for (const type of ["change", "drop"]) {
     }
   }, true);
 }
-
-// A correction takes a trip to the server. Run waits for it, or a bound just typed would be lost.
-{
-  const SETTLING_MS = 250;
-  let lastTouched = -Infinity;
-  const unsettled = () => {
-    if (document.querySelector("#table-cards.busy")) lastTouched = performance.now();
-    return performance.now() - lastTouched < SETTLING_MS;
-  };
-  for (const type of ["focusout", "change"]) {
-    document.addEventListener(type, (event) => {
-      if (event.target.closest?.("#table-cards")) lastTouched = performance.now();
-    }, true);
-  }
-  document.addEventListener("click", (event) => {
-    const run = event.target.closest?.("#run");
-    if (!run || !unsettled()) return;
-    event.stopPropagation();
-    const pressWhenSettled = () => (unsettled() ? setTimeout(pressWhenSettled, 50) : run.click());
-    pressWhenSettled();
-  }, true);
-}

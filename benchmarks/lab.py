@@ -44,6 +44,14 @@ class Server:
         self.master.wait(30)
 
 
+def _holding(item, values):
+    """A pattern of ids stands for a list of controls, of which only the settings' are filled."""
+    if not item["id"].startswith("{"):
+        return item | {"value": values.get(item["id"])}
+    settings = values["setting"] if "setting" in json.loads(item["id"]) else {}
+    return [item | {"id": {"setting": name}, "value": value} for name, value in settings.items()]
+
+
 class User:
     """`timings` gathers each page callback's kind and seconds."""
 
@@ -66,7 +74,7 @@ class User:
             "changedPropIds": [],
         }
         for part in ("inputs", "state"):
-            body[part] = [item | {"value": values.get(item["id"])} for item in callback[part]]
+            body[part] = [_holding(item, values) for item in callback[part]]
         url = f"{self.address}/_dash-update-component"
         started = time.perf_counter()
         response = self.session.post(url, params=query, json=body, timeout=PATIENCE_SECONDS)
@@ -90,7 +98,7 @@ class User:
         return json.dumps(answer["results"]["children"], ensure_ascii=False)
 
     def submit(self, study, settings):
-        values = {"run": 1, "study": study, "form": {"fields": settings, "tables": []}}
+        values = {"run-pressed": 1, "study": study, "setting": settings, "table-choices": []}
         changes = self.call("Press Run", "run.loading", values)["sideUpdate"]
         assert "goto" in changes, changes
         return parse_qs(urlsplit(changes["goto"]["data"]["href"]).query)["run"][0]

@@ -9,12 +9,12 @@ import time
 import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import sync_playwright
 
 from gpl_dashboard.studies.catalogue import spec_type
-from gpl_dashboard.web.links import study_link
+from gpl_dashboard.web.links import decode_settings, study_link
 
 ROOT = Path(__file__).parent.parent
 PATIENCE_SECONDS = 90
@@ -115,6 +115,23 @@ class Visitor:
         self.page.click("#run")
         self.wait_for_result()
         return self.page
+
+    def type_and_run_at_once(self, field, text):
+        """As a busy browser sees it: the keys and the click together, and no timer for a while."""
+        field.evaluate(
+            """async (field, text) => {
+                const run = document.getElementById('run');
+                field.select();
+                field.focus();
+                await document.execCommand('insertText', false, text);
+                await run.focus();
+                run.click();
+                for (const until = performance.now() + 500; performance.now() < until; );
+            }""",
+            text,
+        )
+        self.page.wait_for_function("location.search.includes('run=')")
+        return decode_settings(parse_qs(urlsplit(self.page.url).query)["spec"][0])
 
     def wait_for_result(self):
         self.page.wait_for_selector("#results .finished, #status.failed")

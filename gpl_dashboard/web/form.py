@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ALL, ClientsideFunction, Dash, Input, Output, State, dcc, html, set_props
+from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, dcc, html, set_props
 from dash.development.base_component import Component
 
 from gpl_dashboard.errors import InputError
@@ -14,6 +14,10 @@ from gpl_dashboard.studies.local_input import TABLE_FIELDS, takes_tables
 from gpl_dashboard.studies.settings import settings_of
 from gpl_dashboard.studies.spec import Spec, SpecError, nothing_chosen
 from gpl_dashboard.web import fields, launch, table_editor
+
+_FIELDS = (({"setting": ALL}, "value"), ({"flag": ALL}, "checked"), ("table-choices", "data"))
+# The controls themselves, since any copy of them lags behind the user's last change.
+_FORM = [State(*part) for part in (("study", "data"), *_FIELDS, *table_editor.CONTROLS)]
 
 
 def layout(kind: type[Spec], values: Mapping[str, Any], *, folded: bool) -> Component:
@@ -45,8 +49,8 @@ def layout(kind: type[Spec], values: Mapping[str, Any], *, folded: bool) -> Comp
     else:
         parts = [row, html.Div([tables, *folds], className="folds")]
     stores = [
-        dcc.Store(id="form"),
-        dcc.Store(id="settled-form"),
+        dcc.Store(id="form-paused"),
+        dcc.Store(id="run-pressed"),
         dcc.Store("study", data=kind.study),
     ]
     return html.Section([*parts, *stores], className="card form")
@@ -70,17 +74,23 @@ def _tables(kind: type[Spec], values: Mapping[str, Any], *, folded: bool) -> Com
     return html.Div([editor, error], className="tables")
 
 
-def _given(kind: type[Spec], form: Mapping[str, Any]) -> dict[str, Any]:
-    """The settings in the form. An empty field means its default."""
-    given = {name: value for name, value in form["fields"].items() if value not in (None, "", [])}
-    if tables := form["tables"]:
+def _given(kind: type[Spec]) -> dict[str, Any]:
+    """Within a callback that has `_FORM`, the settings in it. An empty field means its default."""
+    _, settings, flags, chosen, *controls = ctx.states_list
+    given = {
+        name: field["value"]
+        for field in (*settings, *flags)
+        for name in field["id"].values()
+        if field.get("value") not in (None, "", [])
+    }
+    if tables := table_editor.as_shown(chosen["value"], *controls):
         given |= {"table": tables[0]} if kind.subject == "table" else {"tables": tables}
     return given
 
 
-def _validated(kind: type[Spec], form: Mapping[str, Any], *, insist: bool) -> Spec | None:
+def _validated(kind: type[Spec], *, insist: bool) -> Spec | None:
     """Put each message beside its field. A form not yet filled in is no fault, unless `insist`."""
-    given = _given(kind, form)
+    given = _given(kind)
     spec, messages = None, {}
     if given.keys() & {kind.subject, "tables"}:
         try:
@@ -109,49 +119,52 @@ def _duration(seconds: float) -> str:
 
 def register(app: Dash, runs: Runs) -> None:
     app.clientside_callback(
-        ClientsideFunction("gpl", "readForm"),
-        Output("form", "data"),
-        Input({"setting": ALL}, "value"),
-        Input({"flag": ALL}, "checked"),
-        Input("table-choices", "data"),
+        ClientsideFunction("gpl", "awaitPause"),
+        Output("form-paused", "data"),
+        *(Input(*field) for field in _FIELDS),
     )
 
     @app.callback(
         Output("estimate", "children"),
-        Input("settled-form", "data"),
-        State("study", "data"),
+        Input("form-paused", "data"),
+        *_FORM,
         prevent_initial_call=True,
     )
-    def check(form: dict[str, Any], study: str) -> str:
-        spec = _validated(spec_type(study), form, insist=False)
+    def check(_: int, study: str, *__: Any) -> str:
+        spec = _validated(spec_type(study), insist=False)
         try:
             return _duration(runs.estimate(spec)) if spec else ""
         except InputError:
             # Pressing Run gives the reason.
             return ""
 
-    @app.callback(
-        Output("run", "loading"),
+    app.clientside_callback(
+        ClientsideFunction("gpl", "afterFields"),
+        Output("run-pressed", "data"),
         Input("run", "n_clicks"),
-        State("form", "data"),
-        State("study", "data"),
         prevent_initial_call=True,
     )
-    def run(_: int, form: dict[str, Any], study: str) -> bool:
-        if spec := _validated(spec_type(study), form, insist=True):
+
+    @app.callback(
+        Output("run", "loading"),
+        Input("run-pressed", "data"),
+        *_FORM,
+        prevent_initial_call=True,
+    )
+    def run(_: int, study: str, *__: Any) -> bool:
+        if spec := _validated(spec_type(study), insist=True):
             launch.start(runs, spec)
         return False
 
     @app.callback(
         Output("paper", "loading"),
         Input("paper", "n_clicks"),
-        State("form", "data"),
-        State("study", "data"),
+        *_FORM,
         prevent_initial_call=True,
     )
-    def use_paper_settings(_: int, form: dict[str, Any], study: str) -> bool:
+    def use_paper_settings(_: int, study: str, *__: Any) -> bool:
         kind = spec_type(study)
-        given = _given(kind, form)
+        given = _given(kind)
         paper = kind.paper_settings(given) or {}
         for setting in settings_of(kind):
             chosen_already = setting.name in (kind.subject, "dim") and setting.name in given

@@ -19,6 +19,11 @@ from gpl_dashboard.problems.tables.preview import corrected, with_objective
 from gpl_dashboard.web import table_card
 
 _MEGABYTES = limits.MAX_BYTES // 10**6
+CONTROLS = (
+    ({"choose": ALL, "table": ALL, "column": ALL}, "value"),
+    ({"tick": ALL, "table": ALL, "column": ALL}, "checked"),
+    ({"remove-table": ALL}, "n_clicks"),
+)
 
 
 def layout(value: list[dict[str, Any]], *, multiple: bool) -> Component:
@@ -57,9 +62,7 @@ def layout(value: list[dict[str, Any]], *, multiple: bool) -> Component:
             html.Div([html.Label(upload), pasted, html.Div(buttons)], className="table-sources"),
             too_large,
             html.Div(id="table-message", role="alert"),
-            html.Div(
-                _cards([TableChoice.model_validate(each) for each in value]), id="table-cards"
-            ),
+            html.Div(_cards(_parsed(value)), id="table-cards"),
             dcc.Store(id="table-choices", data=value),
             dcc.Store(id="table-multiple", data=multiple),
         ],
@@ -70,6 +73,10 @@ def layout(value: list[dict[str, Any]], *, multiple: bool) -> Component:
 
 def _cards(choices: list[TableChoice]) -> list[Component]:
     return [table_card.layout(choice, number) for number, choice in enumerate(choices)]
+
+
+def _parsed(stored: list[Any]) -> list[TableChoice]:
+    return [TableChoice.model_validate(each) for each in stored]
 
 
 def _stored(choices: list[TableChoice]) -> list[dict[str, Any]]:
@@ -116,6 +123,22 @@ def _edited(choice: TableChoice, columns: Mapping[int, Mapping[str, Any]]) -> Ta
     )
 
 
+def as_shown(chosen: list[Any], values: Any, ticks: Any, removals: Any) -> list[dict[str, Any]]:
+    """The stored choices, corrected by what each of the `CONTROLS` holds now."""
+    edits: defaultdict[str, Any] = defaultdict(lambda: defaultdict(dict))
+    for control in (*values, *ticks):
+        where = control["id"]
+        key = where.get("choose") or where["tick"]
+        edits[where["table"]][where["column"]][key] = control.get("value")
+    removed = {button["id"]["remove-table"] for button in removals if button.get("value")}
+    choices = _parsed(chosen)
+    owners = [table_card.owner_of(choice, number) for number, choice in enumerate(choices)]
+    pairs = zip(choices, owners, strict=True)
+    return _stored(
+        [_edited(choice, edits[owner]) for choice, owner in pairs if owner not in removed]
+    )
+
+
 def register(app: Dash) -> None:
     busy = [(Output("table-cards", "className"), "busy", "")]
 
@@ -127,7 +150,8 @@ def register(app: Dash) -> None:
         State("table-text", "value"),
         State("table-choices", "data"),
         State("table-multiple", "data"),
-        running=busy,
+        # Until a new file is read, Run would study the last one.
+        running=[*busy, (Output("run", "disabled"), True, False)],
         prevent_initial_call=True,
     )
     def add(
@@ -135,7 +159,7 @@ def register(app: Dash) -> None:
     ) -> None:
         if not ctx.triggered[0]["value"]:
             return
-        kept = [TableChoice.model_validate(each) for each in chosen] if multiple else []
+        kept = _parsed(chosen) if multiple else []
         try:
             file = _new_file(upload, name, text)
             choice = _proposal(file)
@@ -152,27 +176,12 @@ def register(app: Dash) -> None:
     @app.callback(
         Output("table-choices", "data"),
         Output("table-cards", "children"),
-        Input({"choose": ALL, "table": ALL, "column": ALL}, "value"),
-        Input({"tick": ALL, "table": ALL, "column": ALL}, "checked"),
-        Input({"remove-table": ALL}, "n_clicks"),
+        *(Input(*control) for control in CONTROLS),
         State("table-choices", "data"),
         running=busy,
         prevent_initial_call=True,
     )
     def edit(_: list[Any], __: list[bool], ___: list[int], chosen: list[Any]) -> Any:
         """Redrawn controls call this too, so it acts on what differs and not on what fired."""
-        values, ticks, removals = ctx.inputs_list
-        edits: defaultdict[str, Any] = defaultdict(lambda: defaultdict(dict))
-        for control in (*values, *ticks):
-            where = control["id"]
-            key = where.get("choose") or where["tick"]
-            edits[where["table"]][where["column"]][key] = control.get("value")
-        removed = {button["id"]["remove-table"] for button in removals if button.get("value")}
-        before = [TableChoice.model_validate(each) for each in chosen]
-        owners = [table_card.owner_of(choice, number) for number, choice in enumerate(before)]
-        after = [
-            _edited(choice, edits[owner])
-            for choice, owner in zip(before, owners, strict=True)
-            if owner not in removed
-        ]
-        return no_update if after == before else (_stored(after), _cards(after))
+        after = as_shown(chosen, *ctx.inputs_list)
+        return no_update if after == _stored(_parsed(chosen)) else (after, _cards(_parsed(after)))

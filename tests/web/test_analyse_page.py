@@ -100,3 +100,31 @@ def test_compare_keeps_several_tables_apart(visitor):
     page.get_by_role("button", name="Remove").first.click()
     expect(page.locator(".table-card strong")).to_have_text(["Ni.csv"])
     expect(page.locator(".table-card input[value^='Ni']").first).to_be_visible()
+
+
+def test_run_takes_a_bound_that_was_just_typed_however_slow_the_browser(visitor):
+    page = visitor.open("/analyse")
+    page.click("#table-example")
+    page.get_by_label("Minimise").check()
+    expect(page.locator("#estimate")).not_to_be_empty()
+    settings = visitor.type_and_run_at_once(page.get_by_label("Upper bound of MgF2 layer"), "123")
+    assert "123" in str(settings["table"]["bounds"])
+
+
+def test_a_bound_being_typed_outlasts_the_answer_to_the_last_correction(visitor):
+    page = visitor.open("/analyse")
+    page.click("#table-example")
+    lower, upper = (page.get_by_label(f"{end} bound of MgF2 layer") for end in ("Lower", "Upper"))
+    lower.wait_for()
+    visitor.settle()
+    # Requests wait until the route is taken away.
+    page.route("**/_dash-update-component", lambda route: None)
+    lower.fill("70")
+    with page.expect_request(lambda request: '"70"' in (request.post_data or "")):
+        upper.fill("12")
+    with page.expect_response(lambda response: '"70"' in (response.request.post_data or "")):
+        page.unroute("**/_dash-update-component")
+    visitor.settle()
+    page.keyboard.type("3")
+    expect(upper).to_have_value("123")
+    expect(lower).to_have_value("70")

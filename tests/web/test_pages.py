@@ -67,6 +67,25 @@ def test_bad_input_gets_a_message_beside_its_field_and_starts_no_run(
     assert stored_runs(data_folder) == before
 
 
+@pytest.mark.parametrize(
+    ("study", "label", "typed", "name", "value"),
+    [
+        ("landscape", "Starts", "77", "starts", 77),
+        ("landscape", "Problem", "levy", "problem", "levy"),
+        ("compare", "Samples", "33", "samples", [33]),
+        ("compare", "Problems", "levy", "problems", ["sphere", "ackley", "levy"]),
+    ],
+)
+def test_run_takes_what_was_just_typed_however_slow_the_browser(
+    visitor, study, label, typed, name, value
+):
+    small = SMALL if study == "landscape" else {"problems": ["sphere", "ackley"], "samples": [20]}
+    page = visitor.open(study_link(study, small))
+    expect(page.locator("#estimate")).not_to_be_empty()
+    field = page.locator(".field", has=page.get_by_text(label, exact=True)).locator("input").first
+    assert visitor.type_and_run_at_once(field, typed)[name] == value
+
+
 def test_a_link_restores_the_view_and_back_and_forward_work(visitor, new_visitor):
     page = visitor.run("landscape", **SMALL)
     first_tab, second_tab, *_ = visitor.tabs()
