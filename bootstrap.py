@@ -41,7 +41,9 @@ def install(extras: str) -> None:
     print("Installing into .venv, which takes a minute or two.", file=sys.stderr, flush=True)
     if not shutil.which("pip", path=PROGRAMS):
         venv.create(ENVIRONMENT, with_pip=True)
-    call("python", "-m", "pip", "install", "-q", "-r", "requirements.txt", "-e", f".{extras}")
+    # Few of the modules are ever imported, so those are byte-compiled then, if Python may do so.
+    when = "--compile" if sys.dont_write_bytecode else "--no-compile"
+    call("python", "-m", "pip", "install", "-q", when, "-r", "requirements.txt", "-e", f".{extras}")
     stamp.touch()
 
 
@@ -59,12 +61,14 @@ def compile_kernels() -> None:
 
 
 def install_browser() -> None:
-    """The browser tests use the Chromium on the PATH, or else Playwright's own."""
-    if shutil.which("chromium"):
+    """The browser tests prefer Chromium's headless shell, then Chromium, then Playwright's own."""
+    shell = "chromium-headless-shell"
+    if shutil.which(shell):
         return
-    if Path("/etc/debian_version").exists() and os.geteuid() == 0 and _apt_installs("chromium"):
+    if Path("/etc/debian_version").exists() and os.geteuid() == 0 and _apt_installs(shell):
         return
-    call("playwright", "install", "--with-deps", "chromium")
+    if not shutil.which("chromium"):
+        call("playwright", "install", "--with-deps", "chromium")
 
 
 def _apt_installs(package: str) -> bool:

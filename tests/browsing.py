@@ -62,7 +62,8 @@ def gunicorn(data_folder, *, port=None, workers=2, **environment):
 def chromium():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=shutil.which("chromium"),
+            # The full browser spends over a second on its own interface for each visitor.
+            executable_path=shutil.which("chromium-headless-shell") or shutil.which("chromium"),
             # WebGL in software, and for nothing but the plots that need it.
             args=[
                 "--use-angle=swiftshader",
