@@ -13,6 +13,9 @@ from scipy.linalg import cython_blas, cython_lapack
 
 from gpl_dashboard.arrays import Floats
 
+# OpenBLAS inverts a triangle of hundreds of rows a column at a time. By halves is quicker.
+_INVERTED_WHOLE = 100
+
 _capsule_name = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(
     ("PyCapsule_GetName", ctypes.pythonapi)
 )
@@ -91,17 +94,30 @@ def cholesky_solve(factor: Floats, right: Floats) -> Floats:
     return solve_lower(factor, solve_lower(factor, right), transposed=True)
 
 
-def invert_lower(factor: Floats) -> Floats:
+def _invert_in_place(lower: Floats, stride: int) -> None:
+    size, half = len(lower), len(lower) // 2
+    if size <= _INVERTED_WHOLE:
+        _lapack("dtrtri", "L", "N", size, lower, stride)
+        return
+    first, corner, last = lower[:half, :half], lower[half:, :half], lower[half:, half:]
+    # Solving with one block, as LAPACK does, is stabler than multiplying by both inverses.
+    _invert_in_place(last, stride)
+    _call("dtrmm", "L", "L", "N", "N", *corner.shape, -1.0, last, stride, corner, stride)
+    _call("dtrsm", "R", "L", "N", "N", *corner.shape, 1.0, first, stride, corner, stride)
+    _invert_in_place(first, stride)
+
+
+def invert_lower(factor: Floats, *, overwrite: bool = False) -> Floats:
     """L⁻¹. The diagonal of (L Lᵀ)⁻¹ is its columns' sums of squares."""
-    inverse = _columns(factor, True)
-    _lapack("dtrtri", "L", "N", len(inverse), inverse, len(inverse))
+    inverse = _columns(factor, not overwrite)
+    _invert_in_place(inverse, len(inverse))
     return inverse
 
 
 def cholesky_inverse(factor: Floats, *, overwrite: bool = False) -> Floats:
     """The lower triangle of (L Lᵀ)⁻¹, with zeros above it."""
-    lower = _columns(factor, not overwrite)
-    _lapack("dpotri", "L", len(lower), lower, len(lower))
+    lower = invert_lower(factor, overwrite=overwrite)
+    _lapack("dlauum", "L", len(lower), lower, len(lower))
     return lower
 
 

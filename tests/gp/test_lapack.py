@@ -11,7 +11,7 @@ def positive_definite(size):
     return root @ root.T
 
 
-@pytest.mark.parametrize("size", [1, 2, 70])
+@pytest.mark.parametrize("size", [1, 2, 70, 101, 435])
 @pytest.mark.parametrize("order", "CF")
 def test_factor_and_inverses_agree_with_numpy(size, order):
     matrix = np.array(positive_definite(size), order=order)
@@ -19,6 +19,16 @@ def test_factor_and_inverses_agree_with_numpy(size, order):
     assert_allclose(factor, np.linalg.cholesky(matrix), atol=1e-10)
     assert_allclose(lapack.invert_lower(factor), np.linalg.inv(factor), atol=1e-10)
     assert_allclose(lapack.cholesky_inverse(factor), np.tril(np.linalg.inv(matrix)), atol=1e-10)
+
+
+def test_a_nearly_singular_factor_is_inverted_as_accurately_as_by_lapack():
+    x = np.random.default_rng(0).random(333)
+    factor = lapack.cholesky(np.exp(-(np.subtract.outer(x, x) ** 2)) + 1e-10 * np.eye(333))
+    ours, theirs = (
+        np.linalg.norm(inverse @ factor - np.eye(333))
+        for inverse in (lapack.invert_lower(factor), scipy.linalg.lapack.dtrtri(factor, 1)[0])
+    )
+    assert ours < 3 * theirs
 
 
 @pytest.mark.parametrize("transposed", [False, True])
