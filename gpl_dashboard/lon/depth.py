@@ -13,10 +13,15 @@ from gpl_dashboard.lon.spline import Spline
 GRID_SIDES = {1: 16_385, 2: 513}
 
 
-def relief_of(function: BatchFunction, dim: int) -> Relief:
+def fine_relief(function: BatchFunction, dim: int) -> Relief:
     if isinstance(function, Spline):
-        return Relief(function.values)
+        return Relief(function.on_grid(GRID_SIDES[dim]))
     return Relief(costs_at(function, grid_points((GRID_SIDES[dim],) * dim)))
+
+
+def relief_of(function: BatchFunction, dim: int) -> Relief:
+    """On a spline's own grid, or else on the fine one."""
+    return Relief(function.values) if isinstance(function, Spline) else fine_relief(function, dim)
 
 
 def optimum_depths(

@@ -7,13 +7,16 @@ from gpl_dashboard.arrays import Floats, Ints
 from gpl_dashboard.lon.grouping import root_of
 
 _LEAST_DROP = float(np.finfo(float).tiny)
+# How many neighbours of a pit its latest passes are remembered for.
+_REMEMBERED = 16
 
 
 def find_passes(table: Floats, labels: Ints, pits: int) -> tuple[Ints, Ints, Floats]:
     """The pits on either side of each pass between watersheds, and its height."""
     first, second = np.empty((2, 4 * table.size), np.int64)
     heights = np.empty(4 * table.size)
-    count = _list_passes(table, labels, np.full(pits, -1), first, second, heights)
+    latest = np.full((pits, _REMEMBERED), -1)
+    count = _list_passes(table, labels, latest, first, second, heights)
     return first[:count], second[:count], heights[:count]
 
 
@@ -81,7 +84,7 @@ def _follow_to_pits(below: Ints, labels: Ints) -> int:
 def _list_passes(
     table: Floats, labels: Ints, latest: Ints, first: Ints, second: Ints, heights: Floats
 ) -> int:
-    """List the steps between watersheds. Of a run of steps between the same two, the lowest."""
+    """List the steps between watersheds. A pass that is remembered is lowered, not repeated."""
     rows, columns = table.shape
     count = 0
     for i in range(rows):
@@ -99,12 +102,13 @@ def _list_passes(
             for row, column in around:
                 other = labels[row, column]
                 if other != own:
-                    height, last = max(table[i, j], table[row, column]), latest[own]
-                    if last >= 0 and second[last] == other:
+                    a, b = min(own, other), max(own, other)
+                    height, last = max(table[i, j], table[row, column]), latest[a, b % _REMEMBERED]
+                    if last >= 0 and second[last] == b:
                         heights[last] = min(heights[last], height)
                     else:
-                        first[count], second[count], heights[count] = own, other, height
-                        latest[own], count = count, count + 1
+                        first[count], second[count], heights[count] = a, b, height
+                        latest[a, b % _REMEMBERED], count = count, count + 1
     return count
 
 

@@ -1,7 +1,10 @@
 """Cubic splines through a regular grid on the unit interval or square."""
 
+from functools import cache
+
 import numpy as np
 from numba import njit
+from scipy.sparse import csr_array
 
 from gpl_dashboard.arrays import Floats
 
@@ -30,6 +33,23 @@ class Spline:
         places, scratch = np.zeros((2, _TOGETHER)), np.empty((SCRATCH_ROWS, _TOGETHER))
         _evaluate(values, self.coefficients, points, places, scratch)
         return values + self.level
+
+    def on_grid(self, side: int) -> Floats:
+        """The values on an even grid with `side` points along each input."""
+        if self.values.shape == (side,) * self.dim:
+            return self.values
+        rows, columns = self.coefficients.shape
+        if self.dim == 1:
+            return _basis(rows, side) @ self.coefficients[:, 0] + self.level
+        return _basis(rows, side) @ (_basis(columns, side) @ self.coefficients.T).T + self.level
+
+
+@cache
+def _basis(count: int, side: int) -> csr_array:
+    """`count` cubic B-splines, as columns, at `side` even places."""
+    from scipy.interpolate import BSpline
+
+    return BSpline.design_matrix(np.linspace(0, count - 3, side), np.arange(-3.0, count + 1), 3)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

@@ -29,6 +29,15 @@ def test_spline_of_one_input_agrees_with_scipy():
     np.testing.assert_allclose(Spline(values)(x[:, None]), oracle(x), atol=1e-12)
 
 
+@pytest.mark.parametrize("shape", [(12,), (33,), (4, 4), (5, 9), (33, 6), (33, 33)])
+def test_a_splines_grid_agrees_with_scipy(shape):
+    values = expected = np.random.default_rng(2).normal(size=shape)
+    for axis, side in enumerate(shape):
+        expected = CubicSpline(np.linspace(0, 1, side), expected, axis)(np.linspace(0, 1, 33))
+    np.testing.assert_allclose(Spline(values).on_grid(33), expected, atol=1e-12)
+    assert (Spline(np.full(shape, 0.1)).on_grid(33) == 0.1).all()
+
+
 @pytest.mark.parametrize("dim", [1, 2, 3, 5, 8])
 def test_descents_take_scipys_path_away_from_the_walls(dim):
     starts = np.random.default_rng(dim).uniform(0.3, 0.7, (12, dim))

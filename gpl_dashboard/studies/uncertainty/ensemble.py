@@ -7,16 +7,14 @@ from typing import Self
 
 import numpy as np
 
-from gpl_dashboard.arrays import BatchFunction, Floats, grid_points
+from gpl_dashboard.arrays import BatchFunction, Floats
 from gpl_dashboard.caching import cached_property
 from gpl_dashboard.gp.grids import tabulate
 from gpl_dashboard.gp.model import Data, Model
 from gpl_dashboard.gp.realisations import Realisation, mean_function, realise
-from gpl_dashboard.lon import depth
 from gpl_dashboard.lon.build import build_network
-from gpl_dashboard.lon.descent import costs_at
+from gpl_dashboard.lon.depth import fine_relief
 from gpl_dashboard.lon.network import Network, Rules
-from gpl_dashboard.lon.relief import Relief
 from gpl_dashboard.lon.spline import Spline
 from gpl_dashboard.problems.sampling import design
 from gpl_dashboard.studies.task import Record, derive_seed
@@ -73,13 +71,9 @@ class Search:
         if self.dim > 2:
             return Landscape.without_grid(build())
         # One fine grid serves all, or a narrow basin could show in the truth's depths alone.
-        relief = Relief(costs_at(function, self._grid_points))
+        relief = fine_relief(function, self.dim)
         network = build(relief)
         return Landscape(network, relief.grid, relief.depths()[: len(network)])
-
-    @cached_property
-    def _grid_points(self) -> Floats:
-        return grid_points((depth.GRID_SIDES[self.dim],) * self.dim)
 
 
 @dataclass(frozen=True, eq=False)
