@@ -56,10 +56,13 @@ def _values(result: AnalyseResult, selected: int) -> Plot:
             "hoverinfo": "skip",
         }
     ]
-    for name, chosen, symbol in (
-        ("Well supported", numbers[support >= WELL_SUPPORTED], "circle"),
-        ("In doubt", numbers[support < WELL_SUPPORTED], "circle-open"),
+    firm, others = support >= WELL_SUPPORTED, numbers != selected
+    for name, chosen, colour in (
+        ("Well supported", numbers[firm & others], theme.BLUE),
+        ("In doubt", numbers[~firm & others], theme.BLUE),
+        (f"Optimum {selected + 1}", numbers[~others], theme.ORANGE),
     ):
+        symbol = "circle" if firm[chosen].all() else "circle-open"
         traces.append(
             {
                 "type": "scatter",
@@ -71,7 +74,7 @@ def _values(result: AnalyseResult, selected: int) -> Plot:
                 "marker": {
                     "symbol": symbol,
                     "size": (8 + 18 * np.sqrt(p_best[chosen])).tolist(),
-                    "color": [theme.ORANGE if n == selected else theme.BLUE for n in chosen],
+                    "color": colour,
                     "line": {"width": 2 * (symbol != "circle")},
                     "opacity": 1,
                 },
@@ -89,7 +92,10 @@ def _values(result: AnalyseResult, selected: int) -> Plot:
         "yaxis": marks.value_axis(result, dataset.objective, np.append(predictions, best)),
         "legend": {"itemsizing": "constant"},
     }
-    reading = "Predicted values with 90% intervals. A larger marker is likelier to be the best."
+    reading = (
+        "Predicted values with 90% intervals. A larger marker is likelier to be the best, and a "
+        "hollow one is in doubt."
+    )
     return Plot(
         "values", "How good they are", reading, traces, layout, selects={"optimum": "customdata"}
     )
