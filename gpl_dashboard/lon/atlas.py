@@ -59,11 +59,12 @@ class Atlas:
         new = arrivals[followed[arrivals] == arrivals]
         mark_of = np.full(len(points), -1)
         mark_of[:known] = np.arange(known)
-        # Many places may prove to be one node, so they are taken in lots for as long as room lasts.
-        while len(new) and (room := limit - len(np.unique(self.groups))) > 0:
+        while len(new) and (room := limit - (distinct := len(np.unique(self.groups)))) > 0:
             if self._effort > _EFFORT_PER_NODE * limit * points.shape[1]:
                 break
-            lot, new = np.split(new, [int(min(len(new), max(room, len(self.groups) / 4, 100)))])
+            # The more places have proved to be one node, the more are worth trying at once.
+            size = max(room, (len(self.groups) - distinct) // 4)
+            lot, new = np.split(new, [int(min(len(new), size))])
             mark_of[lot] = len(self.groups) + np.arange(len(lot))
             self.groups = np.append(self.groups, mark_of[lot])
             self.marks.extend(Marks.at(points[lot], costs[lot]))

@@ -164,12 +164,13 @@ def test_escapes_add_the_optima_that_few_starts_miss():
     np.testing.assert_allclose(np.bincount(network.sources, network.weights), 1)
 
 
-def test_the_node_limit_stops_growth_and_says_so():
+@pytest.mark.parametrize(("dim", "limit"), [(2, 45), (3, 200), (4, 40)])
+def test_the_node_limit_stops_growth_and_says_so(dim, limit):
     network = build_network(
-        costs_of("rastrigin", 4), starts(30, 4), Rules(node_limit=40, escapes=20)
+        costs_of("rastrigin", dim), starts(30, dim), Rules(node_limit=limit, escapes=20)
     )
     assert network.truncated
-    assert len(network) <= 140
+    assert len(network) == limit
     np.testing.assert_allclose(np.bincount(network.sources, network.weights), 1)
 
 
