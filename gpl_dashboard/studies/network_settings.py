@@ -1,6 +1,6 @@
 """The settings of every study that builds local optima networks."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import ValidationInfo, field_validator
 
@@ -13,6 +13,11 @@ if TYPE_CHECKING:
 MOST_STARTS, MOST_INPUTS = 100_000, 10
 _MOST_MOVES = 2_000_000
 PAPER_NETWORK = {"starts": 10_000, "edge_rule": "pivot", "simplex": "coordinate"}
+
+
+def node_limit_setting(default: str) -> Any:
+    meaning = f"Moves between optima add no new ones past this many. {default}"
+    return setting(None, "Node limit", meaning, advanced=True, ge=10, le=20_000)
 
 
 class NetworkRuleSettings(Spec):
@@ -50,14 +55,8 @@ class NetworkRuleSettings(Spec):
         ge=0.0005,
         le=0.5,
     )
-    node_limit: int | None = setting(
-        None,
-        "Node limit",
-        "Moves between optima add no new ones past this many. By default 2,000 in one and two "
-        "dimensions, falling to 100 in ten.",
-        advanced=True,
-        ge=10,
-        le=20_000,
+    node_limit: int | None = node_limit_setting(
+        "By default 2,000 in one and two dimensions, falling to 100 in ten."
     )
 
     @field_validator("node_limit")

@@ -75,6 +75,11 @@ class AnalyseResult(Result[AnalyseSpec]):
         """One row for each realisation's network."""
         return pd.DataFrame([each["metrics"] for each in self.realised_networks], dtype=float)
 
+    @property
+    def truncated(self) -> list[bool]:
+        """Whether the node limit cut each realisation's network short."""
+        return [networks.from_record(each["network"]).truncated for each in self.realised_networks]
+
     def summary(self) -> list[str]:
         dataset = self.dataset
         lines = [wording.verdict(dataset, self.validation)]
@@ -106,9 +111,8 @@ class AnalyseResult(Result[AnalyseSpec]):
         if self.part("similar").get("names"):
             found["similar"] = tables.similar(self.part("similar"))
         if self.realised_networks:
-            found["metrics"] = self.metrics.rename(lambda row: row + 1).reset_index(
-                names="realisation"
-            )
+            metrics = self.metrics.assign(truncated=self.truncated).rename(lambda row: row + 1)
+            found["metrics"] = metrics.reset_index(names="realisation")
         if dataset.left_out:
             found["left_out"] = tables.left_out(dataset)
         return found
@@ -143,6 +147,7 @@ class AnalyseResult(Result[AnalyseSpec]):
             "optima": self._optima(),
             "importance": self.part("importance").get("mean"),
             "metrics": self.metrics.to_dict("list"),
+            "truncated": self.truncated,
             "next": self._suggestions(),
             "similar": self.part("similar").get("names", []),
         }

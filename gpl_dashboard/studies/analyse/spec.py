@@ -5,7 +5,11 @@ from typing import Any, ClassVar
 from gpl_dashboard.errors import InputError
 from gpl_dashboard.problems.tables.choice import TableChoice
 from gpl_dashboard.problems.tables.file import TableFile
-from gpl_dashboard.studies.network_settings import MOST_STARTS, NetworkRuleSettings
+from gpl_dashboard.studies.network_settings import (
+    MOST_STARTS,
+    NetworkRuleSettings,
+    node_limit_setting,
+)
 from gpl_dashboard.studies.spec import Example, setting
 
 EXAMPLE_TABLE = {
@@ -64,6 +68,10 @@ class AnalyseSpec(NetworkRuleSettings):
     )
     escapes: int = setting(
         20, "Escapes", "Moves tried from each optimum.", advanced=True, ge=1, le=1000
+    )
+    node_limit: int | None = node_limit_setting(
+        "By default 2,000 for one or two inputs. Above that, a realisation's is a few dozen, or "
+        "about twice the mean's count of optima."
     )
 
     def check(self) -> None:

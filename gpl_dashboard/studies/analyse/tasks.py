@@ -84,9 +84,10 @@ def connect_realisations(
     search = _search(**model)
     # One step serves the whole study, so that its networks compare.
     rules = rules.model_copy(update={"step": mean["network"]["step"]})
-    if search.region.dim > 2 and not rules.node_limit:
+    if (dim := search.region.dim) > 2 and not rules.node_limit:
         # A rough realisation has ripples without end, and each would cost many descents.
-        rules = rules.model_copy(update={"node_limit": 8 + 2 * len(mean["anchors"])})
+        limit = max(8 + 2 * len(mean["anchors"]), 120 // dim)
+        rules = rules.model_copy(update={"node_limit": limit})
     return {"networks": [search.network(search.realisation(n), starts, rules) for n in numbers]}
 
 

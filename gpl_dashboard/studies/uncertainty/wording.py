@@ -63,7 +63,10 @@ def _cautions(subject: Subject) -> Iterator[str]:
     if network.truncated or network.unseen > 0.01:
         yield "The function has more optima than were found, so its own metrics are partial."
     if truncated := sum(fit.record["truncated"] for fit in fits):
-        yield f"{truncated:,} networks reached the node limit, and have no funnel metrics."
+        yield (
+            f"{truncated:,} networks reached the node limit. Their counts are lower bounds, and "
+            "they have no funnel metrics."
+        )
     shares = [fit.record["unconverged_share"] for fit in fits]
     if (lost := max(float(np.mean(shares)), network.unconverged / network.starts)) > 0.02:
         yield f"Up to {lost:.0%} of descents reached no confirmed optimum and are left out."

@@ -249,3 +249,16 @@ def test_realisations_spread_as_widely_as_the_widened_intervals():
     drawn, wider = (each.realisation(0, 5)(points) - means for each in (plain, wide))
     np.testing.assert_allclose(wider, 3 * drawn, atol=1e-5)
     assert wide.resolution() == pytest.approx(3 * plain.resolution())
+
+
+def test_a_network_that_was_cut_short_never_passes_for_a_whole_one():
+    points = design("lhs", 30, 3, 0)
+    values = resolve(["bbob:8:2"], dim=3)[0].values(points)
+    columns = dict(zip("abc", points.T, strict=True), y=values + 0.05 * values.std() * noise(30))
+    cut, whole = (analyse(columns, escapes=10, **more) for more in ({}, {"node_limit": 500}))
+    assert cut.metrics["nodes"][0] < whole.metrics["nodes"][0]
+    for result, expected in ((cut, True), (whole, False)):
+        assert result.to_dict()["truncated"] == [expected]
+        assert result.tables()["metrics"]["truncated"].tolist() == [expected]
+        [nodes] = [plot for plot in plots(result) if plot.key == "violin-nodes"]
+        assert nodes.layout["xaxis"]["ticktext"] == ["1 cut short" if expected else "1 whole"]
