@@ -79,9 +79,12 @@ def descents():
 def whole_study_rows():
     for name in ("schwefel", "bbob:21:1", "bbob:15:3", "eggholder", "cec2022:5", "bbob:3:1"):
         function = realisation_of(fit_best(sampled(name, 2, 400)))
-        peer = 30 * 30 * 10_000 * scipy_seconds_per_descent(function, design("lhs", 300, 2, 1))
         spec = UncertaintySpec.build({"problems": [name], "samples": 400})
+        # On either side of ours, because a shared machine's speed drifts.
+        before = scipy_seconds_per_descent(function, design("lhs", 5000, 2, 1))
         ours, result = timed(execute.run, spec)
+        after = scipy_seconds_per_descent(function, design("lhs", 5000, 2, 2))
+        peer = 30 * 30 * 10_000 * (before + after) / 2
         optima = round(np.median(result.subjects[0].values(400, "nodes")))
         yield [name, optima, ours, round(peer), round(peer / ours), peak_gigabytes()]
 
@@ -93,7 +96,7 @@ def whole_studies():
             "Function",
             "A realisation's optima",
             "Whole study (s)",
-            "SciPy's descents alone, from 300 (s)",
+            "SciPy's descents alone, from 10,000 (s)",
             "Times faster",
             "Peak GB",
         ],
