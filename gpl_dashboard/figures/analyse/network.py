@@ -38,11 +38,10 @@ def panels(result: AnalyseResult, realisation: int, group: str) -> list[Panel]:
     ]
     if not drawn:
         return [*shown, funnel_plot("funnels", "Its funnels", from_record(mean["network"]), frame)]
+    bounds = _CUT_SHORT if any(result.truncated) else ""
     caution = Note(
         "Realisations can have shallow optima that the data neither show nor rule out. Trust the "
-        f"count of resolved optima, which are deeper than {result.resolution:.3g}."
-        + _CUT_SHORT
-        * any(result.truncated)
+        f"count of resolved optima, which are deeper than {result.resolution:.3g}.{bounds}"
     )
     # Lower bounds must not share a violin with true counts.
     metrics = {
