@@ -75,7 +75,7 @@ class AnalyseResult(Result[AnalyseSpec]):
         """One row for each realisation's network."""
         return pd.DataFrame([each["metrics"] for each in self.realised_networks], dtype=float)
 
-    @property
+    @cached_property
     def truncated(self) -> list[bool]:
         """Whether the node limit cut each realisation's network short."""
         return [networks.from_record(each["network"]).truncated for each in self.realised_networks]
