@@ -49,8 +49,8 @@ def layout() -> Component:
         dmc.ColorSchemeToggle(
             id="theme",
             className="theme-toggle",
-            lightIcon=html.Span(className="icon sun"),
-            darkIcon=html.Span(className="icon moon"),
+            lightIcon=html.Span(className="theme-icon sun"),
+            darkIcon=html.Span(className="theme-icon moon"),
             variant="default",
             **{"aria-label": "Switch between light and dark"},
         ),

@@ -44,6 +44,12 @@ def test_a_studys_page_is_accessible_in_both_themes(new_visitor, study):
         assert not faults(page), tab
 
 
+def test_our_styles_do_not_paint_over_plotlys_toolbar(visitor):
+    page = visitor.run("landscape", **SMALL_STUDIES["landscape"])
+    icon = page.locator(".modebar-btn svg").first
+    assert icon.evaluate("(icon) => getComputedStyle(icon).backgroundColor") == "rgba(0, 0, 0, 0)"
+
+
 def test_a_report_draws_every_plot_offline(new_visitor, tmp_path):
     study = Study(execute.run(spec_type("compare").build(SMALL_STUDIES["compare"])))
     study.save(tmp_path)
